@@ -1,11 +1,18 @@
 //! Keyframes, spin, skins and morph targets.
 
+mod deform;
+mod pose;
+#[cfg(test)]
+mod tests;
+mod track;
+
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
-use pellucid_frame::Mesh;
+use glam::DVec3;
 
-use crate::{Part, Scene};
+pub use deform::{Deformer, Influences, Joint, MorphTarget, Skin};
+pub use pose::Pose;
+pub use track::{Interpolation, Property, Track};
 
 /// A named animation.
 #[derive(Clone, Debug, Default)]
@@ -16,41 +23,16 @@ pub struct Clip {
     pub tracks: Vec<(usize, Arc<Track>)>,
 }
 
-/// What a track changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Property {
-    /// Three numbers a key.
-    Translation,
-    /// A quaternion a key: x, y, z, w.
-    Rotation,
-    /// Three numbers a key.
-    Scale,
-    /// One number a key for each morph target.
-    Weights,
-}
+impl Clip {
+    /// The time of the last key of any track, after which the clip starts again.
+    pub fn duration(&self) -> f64 {
+        self.tracks.iter().map(|(_, track)| track.duration()).fold(0.0, f64::max)
+    }
 
-/// What happens between keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interpolation {
-    /// The earlier key holds.
-    Step,
-    /// A straight line, or the shortest arc.
-    Linear,
-    /// A Hermite spline. Each key is an in-tangent, a value and an out-tangent.
-    CubicSpline,
-}
-
-/// One property over time.
-#[derive(Clone, Debug)]
-pub struct Track {
-    /// What it changes.
-    pub property: Property,
-    /// What happens between keys.
-    pub interpolation: Interpolation,
-    /// In seconds, rising.
-    pub times: Vec<f64>,
-    /// The keys' numbers in turn.
-    pub values: Vec<f64>,
+    /// Follows its nodes to places that are `offset` later in a scene.
+    pub fn shift(&mut self, offset: usize) {
+        self.tracks.iter_mut().for_each(|(node, _)| *node += offset);
+    }
 }
 
 /// A node's skin, morph weights and motion of its own.
@@ -60,33 +42,22 @@ pub struct Rig {
     pub spin: DVec3,
     /// Tracks that play whichever clip does, and start again after the last key of any.
     pub tracks: Vec<Arc<Track>>,
+    /// The joints that carry the parts which have [`Deformer::influences`]. Those ignore the node's own transform.
+    pub skin: Option<Skin>,
+    /// The weight of each morph target while no track sets it. A missing weight is 0.
+    pub weights: Arc<[f64]>,
 }
 
-/// A part's joint weights and morph targets.
-#[derive(Clone, Debug, Default)]
-pub struct Deformer {}
-
-/// A scene at one time.
-#[derive(Clone, Debug)]
-pub struct Pose {
-    /// From each node's space to the world.
-    pub world: Vec<DAffine3>,
-}
-
-impl Pose {
-    /// Plays a clip, which loops, and every node's own motion. `place` may change a node's world transform before its
-    /// children see it.
-    pub fn new(scene: &Scene, _clip: Option<usize>, _time: f64, place: impl Fn(usize, DAffine3) -> DAffine3) -> Self {
-        let mut world: Vec<DAffine3> = Vec::with_capacity(scene.nodes.len());
-        for (index, node) in scene.nodes.iter().enumerate() {
-            let local = node.matrix.unwrap_or_else(|| node.transform.matrix());
-            world.push(place(index, node.parent.map_or(local, |parent| world[parent] * local)));
-        }
-        Self { world }
+impl Rig {
+    /// The time of the last key of its own tracks, after which they start again.
+    pub fn duration(&self) -> f64 {
+        self.tracks.iter().map(|track| track.duration()).fold(0.0, f64::max)
     }
 
-    /// A part's mesh in this pose, and the transform that takes it to the world.
-    pub fn shape(&self, _scene: &Scene, node: usize, part: &Part) -> (Arc<Mesh>, DAffine3) {
-        (part.mesh.clone(), self.world[node])
+    /// Follows its joints to places that are `offset` later in a scene.
+    pub fn shift(&mut self, offset: usize) {
+        if let Some(skin) = &mut self.skin {
+            skin.offset += offset;
+        }
     }
 }
