@@ -1,0 +1,115 @@
+//! Picture files to texels.
+
+mod bmp;
+mod encoded;
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use pellucid_frame::Image;
+use rayon::prelude::*;
+
+use self::encoded::Encoded;
+use crate::{ErrorKind, LoadOptions, Result, Source};
+
+/// The most texels in all the textures of one model.
+pub const MAX_TOTAL_TEXELS: u64 = 1 << 31;
+
+/// Where an encoded image is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageData<'a> {
+    /// In a file that the model names; see [`Source::open_reference`].
+    Reference(&'a str),
+    /// Within the model.
+    Embedded {
+        /// What messages call it, such as `image 3`.
+        name: &'a str,
+        /// The content of a picture file.
+        bytes: &'a [u8],
+    },
+}
+
+/// A PNG, JPEG, BMP, TGA, WebP or GIF image to decode. Its content tells the format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageRequest<'a> {
+    /// Where it is.
+    pub data: ImageData<'a>,
+    /// Texels of exactly this 8-bit sRGB colour become clear.
+    pub color_key: Option<[u8; 3]>,
+}
+
+impl<'a> ImageRequest<'a> {
+    /// A file that the model names.
+    pub fn reference(reference: &'a str) -> Self {
+        Self { data: ImageData::Reference(reference), color_key: None }
+    }
+
+    /// Bytes within the model, which messages call `name`.
+    pub fn embedded(name: &'a str, bytes: &'a [u8]) -> Self {
+        Self { data: ImageData::Embedded { name, bytes }, color_key: None }
+    }
+}
+
+/// Linear light, top row first. Every value is finite and not negative.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FloatImage {
+    /// Width and height.
+    pub size: [u32; 2],
+    /// Red, green and blue, row by row.
+    pub pixels: Vec<[f32; 3]>,
+}
+
+/// Reads a Radiance HDR or OpenEXR file, or any texture format as sRGB.
+pub fn load_float_image(path: impl AsRef<Path>) -> Result<FloatImage> {
+    Source::open(path, &LoadOptions::default())?.to_float_image()
+}
+
+impl Source {
+    /// Decodes one image.
+    pub fn image(&self, request: ImageRequest<'_>) -> Result<Arc<Image>> {
+        let encoded = self.fetch(request.data)?;
+        self.reserve_texels(encoded.texels())?;
+        encoded.decode(request.color_key).map(Arc::new)
+    }
+
+    /// Decodes images in parallel, after checking all their sizes. One that is missing or damaged gives a warning and `None`.
+    pub fn images(&self, requests: &[ImageRequest<'_>]) -> Result<Vec<Option<Arc<Image>>>> {
+        let mut fetched = Vec::with_capacity(requests.len());
+        for request in requests {
+            let encoded = self.optional(self.fetch(request.data))?;
+            self.reserve_texels(encoded.as_ref().map_or(0, Encoded::texels))?;
+            fetched.push(encoded);
+        }
+        let decode = |(encoded, request): (Option<Encoded<'_>>, &ImageRequest<'_>)| match encoded {
+            Some(encoded) => self.optional(encoded.decode(request.color_key).map(Arc::new)),
+            None => Ok(None),
+        };
+        fetched.into_par_iter().zip(requests).with_max_len(1).map(decode).collect()
+    }
+
+    /// Counts the texels of an image against [`MAX_TOTAL_TEXELS`]. Only a loader with a decoder of its own calls this.
+    pub fn reserve_texels(&self, texels: u64) -> Result<()> {
+        if self.texels().fetch_add(texels, Ordering::Relaxed).saturating_add(texels) > MAX_TOTAL_TEXELS {
+            let cause = format!("the textures together are larger than the limit of {MAX_TOTAL_TEXELS} texels");
+            return Err(self.error(cause).of_kind(ErrorKind::Refused));
+        }
+        Ok(())
+    }
+
+    /// Decodes this file itself as linear light; see [`load_float_image`].
+    pub fn to_float_image(&self) -> Result<FloatImage> {
+        Encoded::inspect(self.path(), None, self.bytes()?)?.decode_float()
+    }
+
+    fn fetch<'a>(&self, data: ImageData<'a>) -> Result<Encoded<'a>> {
+        match data {
+            ImageData::Embedded { name, bytes } => Encoded::inspect(self.path(), Some(name), Cow::Borrowed(bytes)),
+            ImageData::Reference(reference) => {
+                let file = self.open_reference(reference)?;
+                Encoded::inspect(file.path(), None, Cow::Owned(file.bytes()?.into_owned()))
+            }
+        }
+    }
+}

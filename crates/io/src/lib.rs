@@ -1,0 +1,14 @@
+//! Files to scenes, and pixels to files. Every quirk of a format is settled here, so nothing later checks again.
+//!
+//! A loader takes a [`Source`], which is its only way to the file system, and returns [`Loaded`].
+
+mod decode;
+mod error;
+pub mod obj;
+pub mod ply;
+mod source;
+pub mod stl;
+
+pub use decode::{FloatImage, ImageData, ImageRequest, MAX_TOTAL_TEXELS, load_float_image};
+pub use error::{Error, ErrorKind, Result, Warning};
+pub use source::{LoadOptions, Loaded, Source};
