@@ -1,6 +1,20 @@
 //! The scene model, and how a scene becomes a flat frame for a back end.
 
 pub mod animation;
+mod camera;
+mod color;
+mod error;
+mod options;
 mod scene;
+mod stage;
+mod summary;
 
+pub use camera::Calibrated;
+pub use color::Color;
+pub use error::{Error, nearest};
+pub use options::{
+    Backend, MAX_FRAMES, MAX_PIXELS, Offset, RenderOptions, Rule, Section, Side, Surroundings, Transparency,
+};
 pub use scene::{Billboard, Camera, Generator, Lens, Node, Part, Scene, Transform};
+pub use stage::{Stage, prepare};
+pub use summary::{CameraSummary, ClipSummary, Counts, MaterialSummary, PartSummary, Summary};

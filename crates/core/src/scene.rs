@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3};
 use pellucid_frame::{Bounds, Light, Material, Mesh, View};
 
+use crate::RenderOptions;
 use crate::animation::{Clip, Deformer, Rig};
 
 /// A tree of nodes and the animations that move them.
@@ -17,6 +18,32 @@ pub struct Scene {
     pub clips: Vec<Clip>,
     /// The direction that the default camera takes for up, if it is not +Y.
     pub up: Option<DVec3>,
+    /// How the scene asks to be drawn. Options given with a call override these.
+    pub options: RenderOptions,
+}
+
+impl Scene {
+    /// Adds another scene's nodes and clips, with its roots under `parent`.
+    ///
+    /// Its first clip also joins this scene's first, so that both move unless a clip is chosen. Without a parent, its
+    /// options fill in those that this scene leaves out, and an empty scene takes its up direction.
+    pub fn append(&mut self, mut other: Scene, parent: Option<usize>) {
+        let offset = self.nodes.len();
+        if parent.is_none() {
+            self.options = self.options.over(&other.options);
+            self.up = self.up.or(other.up.filter(|_| offset == 0));
+        }
+        for node in &mut other.nodes {
+            node.parent = node.parent.map(|own| own + offset).or(parent);
+            node.rig.shift(offset);
+        }
+        other.clips.iter_mut().for_each(|clip| clip.shift(offset));
+        if let (Some(ours), Some(theirs)) = (self.clips.first_mut(), other.clips.first()) {
+            ours.tracks.extend_from_slice(&theirs.tracks);
+        }
+        self.nodes.append(&mut other.nodes);
+        self.clips.append(&mut other.clips);
+    }
 }
 
 /// Scale, then rotation, then translation.

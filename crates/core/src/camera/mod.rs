@@ -1,0 +1,5 @@
+//! From options and a scene's cameras to a view.
+
+mod calibrated;
+
+pub use calibrated::Calibrated;

@@ -1,0 +1,45 @@
+//! Why a scene and its options do not make a frame.
+
+/// Why a scene and its options do not make a frame.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// A wrong call: an option that the caller gave is impossible, or names something that the scene lacks.
+    #[error("{option}: {problem}")]
+    Option {
+        /// The option's name as a flag, without dashes in front.
+        option: &'static str,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// An input that cannot be used: the scene, or an option that it holds, is at fault.
+    #[error("{0}")]
+    Scene(String),
+}
+
+impl Error {
+    pub(crate) fn option(option: &'static str, problem: impl Into<String>) -> Self {
+        Self::Option { option, problem: problem.into() }
+    }
+
+    /// Whether the call is at fault (exit status 2), rather than the input (exit status 1).
+    pub fn is_usage(&self) -> bool {
+        matches!(self, Self::Option { .. })
+    }
+}
+
+/// The candidate most like a mistyped word, if any is like it at all. Letter case is ignored.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let floor = if word.len() > 2 && candidate.contains(&word) { 0.7 } else { 0.0 };
+        strsim::jaro_winkler(&word, &candidate).max(floor)
+    };
+    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
+    scored.filter(|(score, _)| *score >= 0.7).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+}
+
+/// The end of a message about a mistyped word: a suggestion, or nothing.
+pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates).map_or_else(String::new, |name| format!("; did you mean {name:?}?"))
+}
