@@ -21,6 +21,15 @@ impl Error {
         Self::Option { option, problem: problem.into() }
     }
 
+    pub(crate) fn unloaded(option: &'static str, path: &std::path::Path) -> Self {
+        Self::option(option, format!("{} has not been loaded", path.display()))
+    }
+
+    /// The same fault, in an option that the scene holds.
+    pub(crate) fn in_scene(self) -> Self {
+        Self::Scene(format!("the scene's {self}"))
+    }
+
     /// Whether the call is at fault (exit status 2), rather than the input (exit status 1).
     pub fn is_usage(&self) -> bool {
         matches!(self, Self::Option { .. })
@@ -42,4 +51,16 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// The end of a message about a mistyped word: a suggestion, or nothing.
 pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, candidates).map_or_else(String::new, |name| format!("; did you mean {name:?}?"))
+}
+
+/// The place of the clip or camera that an option names, by its name or its number from 0.
+pub(crate) fn choose(option: &'static str, choice: &str, names: &[&str]) -> Result<usize, Error> {
+    let exact = names.iter().position(|name| *name == choice);
+    let named = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(choice)));
+    named.or(choice.parse().ok().filter(|number| *number < names.len())).ok_or_else(|| {
+        let listed = names.iter().take(12).enumerate().map(|(number, name)| format!("{number} {name:?}"));
+        let known = if names.is_empty() { "none".to_owned() } else { listed.collect::<Vec<_>>().join(", ") };
+        let hint = suggestion(choice, names.iter().copied());
+        Error::option(option, format!("there is no {option} {choice:?} (the scene has {known}){hint}"))
+    })
 }

@@ -4,6 +4,7 @@ pub mod animation;
 mod camera;
 mod color;
 mod error;
+mod figure;
 mod options;
 mod scene;
 mod stage;
@@ -16,5 +17,5 @@ pub use options::{
     Backend, MAX_FRAMES, MAX_PIXELS, Offset, RenderOptions, Rule, Section, Side, Surroundings, Transparency,
 };
 pub use scene::{Billboard, Camera, Generator, Lens, Node, Part, Scene, Transform};
-pub use stage::{Stage, prepare};
+pub use stage::{MAX_DRAWS, Stage, prepare};
 pub use summary::{CameraSummary, ClipSummary, Counts, MaterialSummary, PartSummary, Summary};

@@ -4,11 +4,14 @@ use std::collections::HashSet;
 use std::iter::Sum;
 use std::sync::Arc;
 
+use glam::{DAffine3, DVec3};
 use pellucid_frame::{Bounds, Topology};
 use serde::Serialize;
 
 use crate::animation::Pose;
-use crate::{Lens, Node, Scene};
+use crate::camera::Cloud;
+use crate::stage::Cast;
+use crate::{Lens, Node, RenderOptions, Scene};
 
 /// Numbers of primitives, with every instance counted. Generated ones, such as particles, are not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -140,10 +143,7 @@ impl Scene {
             let id = Self::id_of(index);
             PartSummary { id, name: self.name_of(id).unwrap_or_default().to_owned(), counts: node.counts() }
         });
-        let clips = self.clips.iter().map(|clip| {
-            let ends = clip.tracks.iter().filter_map(|(_, track)| track.times.last().copied());
-            ClipSummary { name: clip.name.clone(), seconds: ends.fold(0.0, f64::max) }
-        });
+        let clips = self.clips.iter().map(|clip| ClipSummary { name: clip.name.clone(), seconds: clip.duration() });
         let cameras = self.nodes.iter().zip(&pose.world).filter_map(|(node, world)| {
             let (fov, height) = match node.camera?.lens {
                 Lens::Perspective { fov } => (Some(fov), None),
@@ -163,15 +163,16 @@ impl Scene {
         }
     }
 
-    /// The box around everything at rest.
+    /// The box around every vertex at rest.
     pub fn bounds(&self) -> Bounds {
-        let pose = Pose::new(self, None, 0.0, |_, world| world);
-        let boxes = self
-            .nodes
-            .iter()
-            .zip(&pose.world)
-            .flat_map(|(node, world)| node.parts.iter().map(move |part| part.mesh.bounds().transformed(world)));
-        boxes.fold(Bounds::EMPTY, Bounds::union)
+        let Ok(cast) = Cast::new(self, &RenderOptions::default()) else { return Bounds::EMPTY };
+        let draws = cast.draws(&Pose::new(self, None, 0.0, |_, world| world), None, None);
+        if draws.is_empty() {
+            return Bounds::EMPTY;
+        }
+        let most =
+            Cloud::new(draws.into(), Vec::new()).max(&[DAffine3::IDENTITY], |p| [p.x, p.y, p.z, -p.x, -p.y, -p.z]);
+        Bounds { min: DVec3::ZERO - DVec3::from_slice(&most[3..]), max: DVec3::from_slice(&most) }
     }
 
     fn materials(&self) -> Vec<MaterialSummary> {

@@ -1,27 +1,120 @@
 //! A scene and its options, made ready to give frames.
 
-use glam::{DMat3, DVec2, DVec3};
-use pellucid_frame::{Frame, Projection, View};
+mod billboard;
+mod cast;
+mod lighting;
+mod method;
+mod motion;
 
-use crate::{Error, RenderOptions, Scene};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-/// A scene and its options, with the work that no camera affects already done.
+use glam::DVec4;
+use pellucid_frame::{Bounds, Draw, Environment, Frame, Image};
+
+use self::billboard::Facing;
+pub(crate) use self::cast::Cast;
+pub use self::cast::MAX_DRAWS;
+use self::cast::Moment;
+use self::lighting::Lights;
+use self::motion::Motion;
+use crate::animation::Pose;
+use crate::camera::{Cloud, Compass, Setting, Shot};
+use crate::figure::{Edges, backdrop, section};
+use crate::{Color, Error, RenderOptions, Scene};
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+const DEFAULT_BACKGROUND: Color = Color::hex(0xe4e6e9);
+const DEFAULT_FPS: f64 = 30.0;
+
+/// A scene and its options, with the work that is the same for every frame already done.
 #[derive(Debug)]
 pub struct Stage<'a> {
-    scene: &'a Scene,
     options: RenderOptions,
+    size: [u32; 2],
+    cast: Cast<'a>,
+    motion: Motion<'a>,
+    /// The pose at time 0.
+    start: Pose,
+    /// The draws, if neither time nor the camera changes them.
+    still: Option<Vec<Draw>>,
+    /// Around what the camera frames.
+    bounds: Bounds,
+    compass: Compass,
+    shot: Shot,
+    edges: Option<Edges>,
+    planes: Vec<DVec4>,
+    lights: Lights,
+    environment: Environment,
+    background: [f32; 4],
+    backdrop: Option<Arc<Image>>,
 }
 
-/// One frame of a scene. For several, make a [`Stage`] once.
+/// One frame of a scene, counted from 0. For several, make a [`Stage`] once.
 pub fn prepare(scene: &Scene, options: &RenderOptions, frame: u32) -> Result<Frame, Error> {
     Stage::new(scene, options)?.frame(frame)
 }
 
 impl<'a> Stage<'a> {
-    /// Lays `options` over the scene's own, and checks both.
+    /// Lays `options` over the scene's own, checks both, styles the parts and places the camera.
     pub fn new(scene: &'a Scene, options: &RenderOptions) -> Result<Self, Error> {
+        let merged = options.over(&scene.options);
         options.check()?;
-        Ok(Self { scene, options: options.over(&scene.options) })
+        if let Err(error) = merged.check() {
+            return Err(if scene.options.check().is_ok() { error } else { error.in_scene() });
+        }
+        Self::build(scene, merged).map_err(|error| match error {
+            Error::Option { option, .. } if !options.is_given(option) && scene.options.is_given(option) => {
+                error.in_scene()
+            }
+            error => error,
+        })
+    }
+
+    fn build(scene: &'a Scene, options: RenderOptions) -> Result<Self, Error> {
+        if let (Some(path), None) = (&options.backdrop, &options.backdrop_image) {
+            return Err(Error::unloaded("backdrop", path));
+        }
+        let size = options.size.or(options.backdrop_image.as_ref().map(|image| image.size())).unwrap_or(DEFAULT_SIZE);
+        let backdrop = options.backdrop_image.as_ref().map(|image| backdrop::cover(image, size)).transpose()?;
+        let background = options.background.unwrap_or(DEFAULT_BACKGROUND);
+        let compass = Compass::new(options.up.or(scene.up));
+        let cast = Cast::new(scene, &options)?;
+        let motion = Motion::new(scene, &options)?;
+        let start = motion.pose(0.0, None);
+
+        let first = (!motion.needs_survey(&options)).then(|| cast.draws(&start, None, None));
+        let cloud = match &first {
+            Some(draws) => Cloud::new(draws.into(), cast.generator_corners(&start)),
+            None => motion.survey(&cast, &options, &compass),
+        };
+        let shot =
+            Shot::new(&Setting { scene, options: &options, size, cloud: &cloud, world: &start.world }, &compass)?;
+        let planes = options.section.iter().map(|section| section::plane(section, &cloud)).collect();
+        let lights = Lights::new(scene, &options, &start.world, &cloud);
+        let environment = lights.environment(&options, &compass)?;
+        let bounds = cloud.bounds;
+
+        let edges = Edges::new(&options, background, cast.meshes());
+        let still = first.filter(|_| motion.period == 0.0 && edges.is_none() && !cast.has_generators());
+        let background = background.linear();
+        Ok(Self {
+            options,
+            size,
+            cast,
+            motion,
+            start,
+            still,
+            bounds,
+            compass,
+            shot,
+            edges,
+            planes,
+            lights,
+            environment,
+            background,
+            backdrop,
+        })
     }
 
     /// The options that apply: the caller's over the scene's.
@@ -31,7 +124,7 @@ impl<'a> Stage<'a> {
 
     /// The width and height of every frame.
     pub fn size(&self) -> [u32; 2] {
-        self.options.size.unwrap_or([1280, 720])
+        self.size
     }
 
     /// The number of frames.
@@ -41,22 +134,48 @@ impl<'a> Stage<'a> {
 
     /// Frames for each second.
     pub fn fps(&self) -> f64 {
-        self.options.fps.unwrap_or(30.0)
+        self.options.fps.unwrap_or(DEFAULT_FPS)
     }
 
-    /// One frame, counted from 0.
-    pub fn frame(&self, _index: u32) -> Result<Frame, Error> {
-        let _ = self.options.calibrated.map(|camera| (camera.view(DVec2::ONE), self.scene));
-        let view = View {
-            eye: DVec3::Z,
-            rotation: DMat3::IDENTITY,
-            projection: Projection::Perspective,
-            focal: DVec2::ONE,
-            skew: 0.0,
-            center: DVec2::ZERO,
-            near: 0.1,
-            far: 10.0,
+    /// The seconds in which the slowest of the clip, the spins and the keyframes repeats; 0 if there are none.
+    pub fn period(&self) -> f64 {
+        self.motion.period
+    }
+
+    /// One frame, counted from 0. It does not depend on which others were asked for.
+    pub fn frame(&self, index: u32) -> Result<Frame, Error> {
+        let options = &self.options;
+        let time = options.time.unwrap_or(0.0) + f64::from(index) / self.fps();
+        // A camera on a moving node needs a pose, and billboards then need the camera.
+        let moved = self.motion.period > 0.0 && (self.shot.is_mounted() || !self.motion.has_billboards);
+        let mut pose = if moved { Cow::Owned(self.motion.pose(time, None)) } else { Cow::Borrowed(&self.start) };
+        let mut view = self.shot.clipped(self.shot.view(index, &pose.world, &self.compass)?, self.bounds);
+        let draws = self.still.clone().unwrap_or_else(|| {
+            let facing = Facing::of(&view);
+            if self.motion.has_billboards {
+                pose = Cow::Owned(self.motion.pose(time, Some(&facing)));
+            }
+            let moment = Moment { time, view: &view, options, edges: self.edges.as_ref(), planes: &self.planes };
+            self.cast.draws(&pose, Some(&facing), Some(moment))
+        });
+        if self.still.is_none() && self.shot.needs_bounds() {
+            view = self.shot.clipped(view, self.bounds.union(Cloud::bounds_of(&draws)));
+        }
+        let mut frame = Frame {
+            samples: options.samples.unwrap_or_default(),
+            draws,
+            blend_space: options.blend_space.unwrap_or_default(),
+            background: self.background,
+            backdrop: self.backdrop.clone(),
+            clear_depth: options.clear_depth.unwrap_or(1.0) as f32,
+            section_planes: self.planes.clone(),
+            lights: self.lights.placed(&pose.world),
+            environment: self.environment.clone(),
+            exposure: options.exposure.unwrap_or(1.0) as f32,
+            tone_curve: options.tone_curve.unwrap_or_default(),
+            ..Frame::new(self.size, view)
         };
-        Ok(Frame::new(self.size(), view))
+        method::arrange(&mut frame, options.transparency.unwrap_or_default());
+        Ok(frame)
     }
 }

@@ -1,0 +1,100 @@
+//! A part's look and state after the options have had their say.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::DAffine3;
+use pellucid_frame::{Blend, Cull, Draw, Map, Material, Mesh, State, Topology};
+
+use super::Style;
+use crate::{Color, Part, RenderOptions};
+
+pub(super) const DEFAULT_LINE_WIDTH: f64 = 1.5;
+const DEFAULT_POINT_SIZE: f64 = 3.0;
+/// The share of what lies behind clear glass that shows when there is no light to draw glass by.
+const UNLIT_GLASS: f32 = 0.75;
+
+/// A part, ready to be drawn anywhere.
+#[derive(Debug)]
+pub(crate) struct Painted {
+    pub part: Part,
+    state: State,
+    opacity: f32,
+    width: f32,
+}
+
+impl Painted {
+    pub fn draw(&self, mesh: Arc<Mesh>, transform: DAffine3, id: u32) -> Draw {
+        let Self { state, opacity, width, .. } = *self;
+        Draw { mesh, material: self.part.material.clone(), transform, state, opacity, width, lift: 0.0, id }
+    }
+}
+
+/// A material, and the bits of its new colour.
+type Restyling = (*const Material, Option<[u32; 4]>);
+
+/// Applies styles. Parts that shared a material or a mesh still do afterwards.
+pub(crate) struct Painter<'a> {
+    options: &'a RenderOptions,
+    /// Each entry keeps its original alive, so that no other can take its address.
+    materials: HashMap<Restyling, [Arc<Material>; 2]>,
+    meshes: HashMap<*const Mesh, [Arc<Mesh>; 2]>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(options: &'a RenderOptions) -> Self {
+        Self { options, materials: HashMap::new(), meshes: HashMap::new() }
+    }
+
+    pub fn paint(&mut self, part: &Part, style: &Style) -> Painted {
+        let (options, material) = (self.options, &part.material);
+        let Draw { mut state, .. } = Draw::new(part.mesh.clone(), material.clone(), DAffine3::IDENTITY, 1);
+        let mut opacity = style.opacity.unwrap_or(1.0) as f32 * style.color.map_or(1.0, |color| color.0[3]);
+        let unlit = options.unlit == Some(true) && !material.unlit;
+        if unlit && material.is_glass() {
+            opacity *= 1.0 - UNLIT_GLASS * material.transmission.min(1.0);
+        }
+        if opacity < 1.0 && state.blend.is_off() {
+            state.blend = Blend::OVER;
+        }
+        // Looking into a thing, or into its cut, shows the backs of its far faces.
+        if style.opacity.is_some() || opacity < 1.0 || !options.section.is_empty() {
+            state.cull = Cull::None;
+        }
+        let width = match part.mesh.topology() {
+            Topology::Points => options.point_size.unwrap_or(DEFAULT_POINT_SIZE),
+            _ => options.line_width.unwrap_or(DEFAULT_LINE_WIDTH),
+        };
+        let mut part = part.clone();
+        if unlit || style.color.is_some() {
+            let key = (Arc::as_ptr(material), style.color.map(|color| color.0.map(f32::to_bits)));
+            let restyled = || [material.clone(), Arc::new(restyle(material, unlit, style.color))];
+            part.material = self.materials.entry(key).or_insert_with(restyled)[1].clone();
+        }
+        if style.color.is_some() && !part.mesh.colors().is_empty() {
+            let bleached = || [part.mesh.clone(), bleach(&part.mesh)];
+            part.mesh = self.meshes.entry(Arc::as_ptr(&part.mesh)).or_insert_with(bleached)[1].clone();
+        }
+        Painted { part, state, opacity, width: material.width.unwrap_or(width as f32) }
+    }
+}
+
+/// A coloured part becomes plain paint, so that the colour reads as typed, but keeps its holes and its relief.
+fn restyle(original: &Material, unlit: bool, color: Option<Color>) -> Material {
+    let mut material = Material { unlit: unlit || original.unlit, ..original.clone() };
+    let Some(color) = color else { return material };
+    material.color[..3].copy_from_slice(&color.linear()[..3]);
+    if let Some(texture) = material.maps.remove(&Map::Color).filter(|texture| texture.image.is_translucent()) {
+        material.maps.entry(Map::Opacity).or_insert(texture);
+    }
+    material.maps.retain(|map, _| !matches!(map, Map::MetalRoughness | Map::SpecularGlossiness | Map::Emissive));
+    let roughness = if material.is_glass() { material.roughness } else { Material::default().roughness };
+    Material { metallic: 0.0, roughness, emissive: [0.0; 3], specular_glossiness: None, ..material }
+}
+
+/// The same mesh with white vertex colours of the same alpha.
+fn bleach(mesh: &Arc<Mesh>) -> Arc<Mesh> {
+    let mut data = mesh.to_data();
+    data.colors.iter_mut().for_each(|color| color[..3].fill(1.0));
+    Mesh::new(data).map_or_else(|_| mesh.clone(), Arc::new)
+}

@@ -1,0 +1,178 @@
+//! What a scene draws, and where that stands in one pose.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, DVec4};
+use pellucid_frame::{Draw, Mesh, View};
+use rayon::prelude::*;
+
+use super::billboard::Facing;
+use crate::animation::Pose;
+use crate::figure::{Edges, Painted, Painter, Style, Styles, distinct_color};
+use crate::{Error, RenderOptions, Scene};
+
+/// The most draws in a frame: parts, with every instance counted.
+pub const MAX_DRAWS: usize = 1 << 21;
+/// Nodes that one thread takes at a time, when they are only copied.
+const CHUNK: usize = 1 << 12;
+
+/// A node that draws something visible.
+#[derive(Debug)]
+struct Member {
+    node: usize,
+    parts: Vec<Painted>,
+    /// The style of the parts that its generator makes, if it has one that is visible.
+    generated: Option<Style>,
+}
+
+/// The visible parts of a scene, styled, in scene order.
+#[derive(Debug)]
+pub(crate) struct Cast<'a> {
+    scene: &'a Scene,
+    members: Vec<Member>,
+    draws: usize,
+}
+
+/// What generators and edges need: they are left out of draws that are made without it.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub time: f64,
+    pub view: &'a View,
+    pub options: &'a RenderOptions,
+    pub edges: Option<&'a Edges>,
+    pub planes: &'a [DVec4],
+}
+
+impl<'a> Cast<'a> {
+    pub fn new(scene: &'a Scene, options: &RenderOptions) -> Result<Self, Error> {
+        let (rules, mut painter) = (Styles::new(options), Painter::new(options));
+        let mut styles: Vec<Style> = Vec::with_capacity(scene.nodes.len());
+        let (mut members, mut draws, mut colored) = (Vec::new(), 0_usize, 0);
+        // A file that is all one node has its materials for parts.
+        let lone = scene.nodes.iter().filter(|node| node.draws_something()).nth(1).is_none();
+        for (index, node) in scene.nodes.iter().enumerate() {
+            let inherited = node.parent.map_or(Some(&rules.root), |parent| styles.get(parent));
+            let misplaced = || Error::Scene(format!("node {index} ({:?}) does not come after its parent", node.name));
+            let style = rules.refine(*inherited.ok_or_else(misplaced)?, &node.name, Some(Scene::id_of(index)));
+            styles.push(style);
+            let parts = node.parts.iter().enumerate().filter_map(|(k, part)| {
+                let mut style = rules.refine(style, &part.material.name, None);
+                if options.distinct_colors == Some(true) {
+                    style.color.get_or_insert_with(|| distinct_color(if lone { k } else { colored }));
+                }
+                (style.is_visible() && part.mesh.primitive_count() > 0).then(|| painter.paint(part, &style))
+            });
+            let generated = (node.generator.is_some() && style.is_visible()).then_some(style);
+            let member = Member { node: index, parts: parts.collect(), generated };
+            colored += usize::from(!node.parts.is_empty());
+            let copies = node.instances.as_ref().map_or(1, |instances| instances.len());
+            draws = draws.saturating_add(copies.saturating_mul(member.parts.len() + usize::from(generated.is_some())));
+            if !member.parts.is_empty() || generated.is_some() {
+                members.push(member);
+            }
+        }
+        rules.all_matched(scene)?;
+        if draws > MAX_DRAWS {
+            return Err(Error::Scene(format!("{draws} parts, with instances, are more than the limit of {MAX_DRAWS}")));
+        }
+        Ok(Self { scene, members, draws })
+    }
+
+    /// The meshes at rest.
+    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        self.members.iter().flat_map(|member| &member.parts).map(|painted| &*painted.part.mesh)
+    }
+
+    pub fn has_generators(&self) -> bool {
+        self.members.iter().any(|member| member.generated.is_some())
+    }
+
+    /// The corners of the boxes in which generators make their parts.
+    pub fn generator_corners(&self, pose: &Pose) -> Vec<DVec3> {
+        let mut corners = Vec::new();
+        for member in self.members.iter().filter(|member| member.generated.is_some()) {
+            let bounds = self.scene.nodes[member.node].generator.iter().map(|generator| generator.bounds());
+            for bounds in bounds.filter(|bounds| !bounds.is_empty()) {
+                let places =
+                    self.instances(member).map(|instance| self.place(member, pose.world[member.node], instance, None));
+                corners.extend(places.flat_map(|place| bounds.corners().map(|corner| place.transform_point3(corner))));
+            }
+        }
+        corners
+    }
+
+    /// Every draw in scene order. One whose transform is not finite is left out.
+    pub fn draws(&self, pose: &Pose, facing: Option<&Facing>, moment: Option<Moment>) -> Vec<Draw> {
+        let of_members = |members: &[Member], capacity| {
+            let mut draws = Vec::with_capacity(capacity);
+            members.iter().for_each(|member| self.add(member, pose, facing, moment, &mut draws));
+            draws
+        };
+        let laborious =
+            |member: &Member| member.generated.is_some() || member.parts.iter().any(|p| p.part.deformer.is_some());
+        let laborious = moment.is_some_and(|moment| moment.edges.is_some()) || self.members.iter().any(laborious);
+        let chunk = if laborious { self.members.len().div_ceil(64).max(1) } else { CHUNK };
+        if self.members.len() <= chunk {
+            return of_members(&self.members, self.draws);
+        }
+        let lists: Vec<_> = self.members.par_chunks(chunk).map(|members| of_members(members, members.len())).collect();
+        let mut draws = Vec::with_capacity(lists.iter().map(Vec::len).sum());
+        lists.into_iter().for_each(|mut list| draws.append(&mut list));
+        draws
+    }
+
+    fn instances(&self, member: &Member) -> impl Iterator<Item = Option<&'a DAffine3>> + use<'a> {
+        let instances = self.scene.nodes[member.node].instances.as_deref();
+        instances.into_iter().flatten().map(Some).chain(instances.is_none().then_some(None))
+    }
+
+    /// Each instance of a billboard turns by itself.
+    fn place(
+        &self,
+        member: &Member,
+        world: DAffine3,
+        instance: Option<&DAffine3>,
+        facing: Option<&Facing>,
+    ) -> DAffine3 {
+        let Some(instance) = instance else { return world };
+        let billboard = facing.zip(self.scene.nodes[member.node].billboard);
+        billboard.map_or(world * *instance, |(facing, kind)| facing.turn(kind, world * *instance))
+    }
+
+    fn add(
+        &self,
+        member: &Member,
+        pose: &Pose,
+        facing: Option<&Facing>,
+        moment: Option<Moment>,
+        draws: &mut Vec<Draw>,
+    ) {
+        let (node, id) = (&self.scene.nodes[member.node], Scene::id_of(member.node));
+        let shape = |painted: &Painted| pose.shape(self.scene, member.node, &painted.part);
+        // Instances share one deformed mesh.
+        let shared: Vec<(Arc<Mesh>, DAffine3)> =
+            if node.instances.is_some() { member.parts.iter().map(shape).collect() } else { Vec::new() };
+        for instance in self.instances(member) {
+            for (k, painted) in member.parts.iter().enumerate() {
+                let (mesh, world) = shared.get(k).cloned().unwrap_or_else(|| shape(painted));
+                let draw = painted.draw(mesh, self.place(member, world, instance, facing), id);
+                if draw.transform.is_finite() && draw.mesh.primitive_count() > 0 {
+                    let lines = moment.and_then(|at| Some(at.edges?.on(&draw, &painted.part.mesh, at.view, at.planes)));
+                    draws.push(draw);
+                    if let Some(lines) = lines {
+                        draws.extend(lines);
+                    }
+                }
+            }
+            if let (Some(generator), Some(style), Some(moment)) = (&node.generator, &member.generated, moment) {
+                let place = self.place(member, pose.world[member.node], instance, facing);
+                let mut painter = Painter::new(moment.options);
+                let parts = place.is_finite().then(|| generator.parts(moment.time, &place, moment.view));
+                for part in parts.iter().flatten().filter(|part| part.mesh.primitive_count() > 0) {
+                    let painted = painter.paint(part, style);
+                    draws.push(painted.draw(painted.part.mesh.clone(), place, id));
+                }
+            }
+        }
+    }
+}
