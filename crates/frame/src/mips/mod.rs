@@ -1,11 +1,18 @@
 //! Mip chains: an image at every power-of-two reduction, in the form that a back end filters.
 
+mod coverage;
+mod level;
+mod reduce;
+
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::{Image, Wrap, decode_srgb};
+use crate::{Image, Wrap};
 
 /// The value of a full channel in a [`MipChain`].
 pub const FULL: i16 = i16::MAX;
+
+/// The most chains that one image keeps.
+const CACHED: usize = 8;
 
 /// How a chain is made from an image.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,50 +49,80 @@ pub struct MipChain {
     pub texels: Vec<[i16; 4]>,
 }
 
-/// The chains made so far from one image.
-#[derive(Debug, Default)]
-pub(crate) struct MipCache(Mutex<Vec<(MipRecipe, Arc<MipChain>)>>);
-
-impl Image {
-    /// The chain for a recipe, which is made on first use and then kept.
-    pub fn mip_chain(&self, recipe: MipRecipe) -> Arc<MipChain> {
-        let cache = || self.mips.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, chain)) = cache().iter().find(|(known, _)| *known == recipe) {
-            return chain.clone();
+impl MipRecipe {
+    /// The simplest recipe that gives the same chain, so that equal chains are made once.
+    fn simplified(self, image: &Image) -> Self {
+        let apron = |mode| match mode {
+            Wrap::MirroredRepeat | Wrap::MirrorClampToEdge => Wrap::ClampToEdge,
+            other => other,
+        };
+        let matters = |cutoff: &f32| self.reduced && image.is_translucent() && *cutoff > 0.0 && *cutoff <= 1.0;
+        Self {
+            weighted: self.weighted && image.is_translucent(),
+            cutoff: self.cutoff.filter(matters),
+            wrap: self.wrap.map(apron),
+            ..self
         }
-        let chain = Arc::new(build(self, recipe));
-        cache().push((recipe, chain.clone()));
-        chain
     }
 }
 
-fn build(image: &Image, recipe: MipRecipe) -> MipChain {
-    let [mut width, mut height] = image.size();
-    let mut level: Vec<[f32; 4]> = (image.texels().iter())
-        .map(|texel| {
-            let [r, g, b, a] = texel.map(|c| f32::from(c) / 255.0);
-            let weight = if recipe.weighted { a } else { 1.0 };
-            let [r, g, b] = [r, g, b].map(|c| weight * if recipe.decode_srgb { decode_srgb(c) } else { c });
-            [r, g, b, a]
-        })
-        .collect();
-    let mut chain = MipChain { levels: Vec::new(), texels: Vec::new() };
-    loop {
-        chain.levels.push(MipLevel { start: chain.texels.len() as u32, width, height });
-        let wrap = |at: u32, side: u32, mode| {
-            if mode == Wrap::Repeat { (at + side - 1) % side } else { at.clamp(1, side) - 1 }
+impl MipChain {
+    /// A chain of clear black levels of these sizes.
+    pub(crate) fn blank(sizes: impl Iterator<Item = [u32; 2]>) -> Self {
+        let mut end = 0;
+        let place = |[width, height]: [u32; 2]| {
+            let level = MipLevel { start: end as u32, width, height };
+            end = level.span().end;
+            level
         };
-        for (y, x) in (0..height + 2).flat_map(|y| (0..width + 2).map(move |x| (y, x))) {
-            let texel = level[(wrap(y, height, recipe.wrap[1]) * width + wrap(x, width, recipe.wrap[0])) as usize];
-            chain.texels.push(texel.map(|c| (c * f32::from(FULL)).round() as i16));
+        let levels = sizes.map(place).collect();
+        Self { levels, texels: vec![[0; 4]; end] }
+    }
+
+    fn build(image: &Image, recipe: MipRecipe) -> Self {
+        let halve = |size: &[u32; 2]| (recipe.reduced && *size != [1, 1]).then(|| size.map(|side| (side / 2).max(1)));
+        let Self { levels, mut texels } = Self::blank(std::iter::successors(Some(image.size()), halve));
+        reduce::convert(image, recipe, levels[0], &mut texels);
+        for pair in levels.windows(2) {
+            reduce::halve(pair[0], pair[1], &mut texels);
         }
-        if !recipe.reduced || width * height == 1 {
-            return chain;
+        // Only now, so that every level is the mean of true alphas and not of adjusted ones.
+        if let Some(cutoff) = recipe.cutoff {
+            coverage::keep(image, cutoff, recipe, &levels, &mut texels);
         }
-        let (across, down) = ((width / 2).max(1), (height / 2).max(1));
-        let at = |x: u32, y: u32| glam::Vec4::from(level[(y.min(height - 1) * width + x.min(width - 1)) as usize]);
-        let mean = |x, y| ((at(x, y) + at(x + 1, y) + at(x, y + 1) + at(x + 1, y + 1)) / 4.0).to_array();
-        level = (0..across * down).map(|k| mean(k % across * 2, k / across * 2)).collect();
-        (width, height) = (across, down);
+        for level in &levels {
+            level.fill_apron(&mut texels, |x, y| level.wrap([x, y], recipe.wrap));
+        }
+        Self { levels, texels }
+    }
+}
+
+/// The chains made from one image, the most recently used last.
+#[derive(Debug, Default)]
+pub(crate) struct MipCache(Mutex<Vec<(MipRecipe, Arc<MipChain>)>>);
+
+impl MipCache {
+    /// The chain kept for a recipe, or else `fresh`, which is then kept.
+    fn get_or(&self, recipe: MipRecipe, fresh: Option<Arc<MipChain>>) -> Option<Arc<MipChain>> {
+        let mut chains = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = chains.iter().position(|(known, _)| *known == recipe);
+        let chain = kept.map(|place| chains.remove(place).1).or(fresh)?;
+        if chains.len() == CACHED {
+            chains.remove(0);
+        }
+        chains.push((recipe, chain.clone()));
+        Some(chain)
+    }
+}
+
+impl Image {
+    /// The chain for a recipe, which is made on first use. The eight most recently used are kept.
+    pub fn mip_chain(&self, recipe: MipRecipe) -> Arc<MipChain> {
+        let recipe = recipe.simplified(self);
+        self.mips.get_or(recipe, None).unwrap_or_else(|| {
+            // Built without the lock: a pool worker that waits in here may steal a job that needs the same image.
+            let fresh = Arc::new(MipChain::build(self, recipe));
+            self.mips.get_or(recipe, Some(fresh.clone())).unwrap_or(fresh)
+        })
     }
 }

@@ -1,0 +1,73 @@
+//! The full-size level from an image, and each smaller one from the one before, by a box filter.
+
+use std::array;
+
+use glam::Vec4;
+use rayon::prelude::*;
+
+use super::{FULL, MipLevel, MipRecipe};
+use crate::{Image, decode_srgb};
+
+/// Fills the first level.
+pub(super) fn convert(image: &Image, recipe: MipRecipe, level: MipLevel, chain: &mut [[i16; 4]]) {
+    let table = |curve: fn(f32) -> f32| -> [u16; 256] {
+        array::from_fn(|byte| (curve(byte as f32 / 255.0) * f32::from(FULL)).round() as u16)
+    };
+    let plain = table(|value| value);
+    let color = if recipe.decode_srgb { table(decode_srgb) } else { plain };
+    level.rows_mut(chain).for_each(|(y, row)| {
+        let source = &image.texels()[y * row.len()..];
+        for (texel, &[red, green, blue, alpha]) in row.iter_mut().zip(source) {
+            let alpha = plain[usize::from(alpha)];
+            // In 16 bits, and such that a full channel comes out as exactly alpha.
+            let weight = if recipe.weighted { u32::from(alpha) * 2 + 1 } else { 1 << 16 };
+            let weigh = |byte: u8| ((u32::from(color[usize::from(byte)]) * weight + (1 << 15)) >> 16) as i16;
+            *texel = [weigh(red), weigh(green), weigh(blue), alpha as i16];
+        }
+    });
+}
+
+/// Fills `coarse` from `fine`, which lies before it in the chain.
+pub(super) fn halve(fine: MipLevel, coarse: MipLevel, chain: &mut [[i16; 4]]) {
+    let (finer, rest) = chain.split_at_mut(coarse.start as usize);
+    let finer = &*finer;
+    if fine.width.is_multiple_of(2) && fine.height.is_multiple_of(2) {
+        coarse.rows_mut(rest).for_each(|(y, row)| halve_even([2 * y, 2 * y + 1].map(|y| fine.row(finer, y)), row));
+    } else {
+        let across: Vec<_> = (0..coarse.width).map(|x| footprint(x, fine.width)).collect();
+        coarse.rows_mut(rest).for_each(|(y, row)| {
+            let down = footprint(y as u32, fine.height).map(|(y, weight)| (fine.row(finer, y), weight));
+            halve_by_area(&down, &across, row);
+        });
+    }
+}
+
+fn halve_even([upper, lower]: [&[[i16; 4]]; 2], row: &mut [[i16; 4]]) {
+    // All four channels at once. Two 15-bit values fit a 16-bit field, and four do after the pairs are halved.
+    const ONES: u64 = 0x0001_0001_0001_0001;
+    let halved = |sum: u64| (sum >> 1) & (ONES * 0x7fff);
+    let sum = |pair: &[[i16; 4]; 2]| bytemuck::cast::<_, u64>(pair[0]) + bytemuck::cast::<_, u64>(pair[1]);
+    for ((texel, upper), lower) in row.iter_mut().zip(upper.as_chunks().0).zip(lower.as_chunks().0) {
+        *texel = bytemuck::cast(halved(halved(sum(upper)) + halved(sum(lower)) + ONES));
+    }
+}
+
+fn halve_by_area(down: &[(&[[i16; 4]], f32); 3], across: &[[(usize, f32); 3]], row: &mut [[i16; 4]]) {
+    let widen = |[r, g, b, a]: [i16; 4]| Vec4::new(f32::from(r), f32::from(g), f32::from(b), f32::from(a));
+    let column = |x: usize| down.iter().fold(Vec4::ZERO, |sum, (row, weight)| sum + widen(row[x]) * *weight);
+    for (texel, taps) in row.iter_mut().zip(across) {
+        let mean = taps.iter().fold(Vec4::splat(0.5), |sum, &(x, weight)| sum + column(x) * weight);
+        *texel = [mean.x as i16, mean.y as i16, mean.z as i16, mean.w as i16];
+    }
+}
+
+/// The texels of a side that lie under texel `at` of its half, each with its share of that texel.
+fn footprint(at: u32, side: u32) -> [(usize, f32); 3] {
+    let half = side / 2;
+    let shares = match side {
+        1 => [1, 0, 0],
+        _ if side.is_multiple_of(2) => [half, half, 0],
+        _ => [half - at, half, at + 1],
+    };
+    array::from_fn(|k| ((2 * at as usize + k).min(side as usize - 1), shares[k] as f32 / side as f32))
+}
