@@ -8,7 +8,12 @@ pub mod obj;
 pub mod ply;
 mod source;
 pub mod stl;
+mod write;
 
 pub use decode::{FloatImage, ImageData, ImageRequest, MAX_TOTAL_TEXELS, load_float_image};
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use source::{LoadOptions, Loaded, Source};
+pub use write::{
+    AnimationWriter, OutputFormat, OutputOptions, Picture, Pixels, check_output, encode_png, numbered_path, write_file,
+    write_picture,
+};

@@ -71,7 +71,7 @@ impl Source {
         let content = Content::open(path, path)?;
         let real = canonical(path)?;
         // A linked model's companions lie beside the link, as in a download cache, or else beside its target.
-        let beside = canonical(path.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")))?;
+        let beside = canonical(folder_of(path))?;
         let folders = [beside].into_iter().chain(real.parent().map(Path::to_owned)).collect();
         let source = Self::first(path.to_owned(), content, folders, options)?;
         source.record().files.insert(real);
@@ -206,6 +206,10 @@ impl Source {
 /// A path's extension in lower case, or nothing.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 fn canonical(path: &Path) -> Result<PathBuf> {
