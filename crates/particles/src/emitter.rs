@@ -48,6 +48,7 @@ pub struct Emitter<K> {
     effect: Effect<K>,
     streams: Vec<Stream>,
     capacity: usize,
+    share_of_limit: f64,
     runs: Mutex<Vec<Run>>,
 }
 
@@ -89,15 +90,17 @@ impl<K: Kind> Emitter<K> {
         let count: f64 = streams.iter().map(|stream| stream.most_within(life)).sum();
         let count = schedule.max_count.map_or(count, |most| count.min(most as f64));
         let limit = (MAX_PARTICLE_SECONDS / life).min(MAX_PARTICLES as f64);
-        if count > limit {
-            return Err(EmitterError::TooMany { count, limit });
+        // Even a few particles take up a whole block.
+        let share_of_limit = count.max((streams.len() * LANES) as f64) / limit;
+        if share_of_limit > 1.0 {
+            return Err(EmitterError::TooMany { count: share_of_limit * limit, limit });
         }
-        Ok(Self { effect, streams, capacity: count as usize, runs: Mutex::default() })
+        Ok(Self { effect, streams, capacity: count as usize, share_of_limit, runs: Mutex::default() })
     }
 
-    /// The most particles that are alive at once.
-    pub fn capacity(&self) -> usize {
-        self.capacity
+    /// How much it uses of the limits on particles and on their life spans, from 0 to 1.
+    pub fn share_of_limit(&self) -> f64 {
+        self.share_of_limit
     }
 
     /// The particles that are alive at a time: the flow's from oldest to newest, then each burst's.

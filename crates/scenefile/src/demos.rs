@@ -4,7 +4,10 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use pellucid_io::{Error, ErrorKind, Loaded, Result};
+use pellucid_io::{Error, ErrorKind, LoadOptions, Loaded, Result, Source};
+
+use crate::build::Files;
+use crate::text;
 
 /// A built-in scene.
 #[derive(Debug)]
@@ -40,7 +43,8 @@ impl Demo {
 
     /// Loads it, reading no file.
     pub fn load(&self) -> Result<Loaded> {
-        Ok(Loaded::default())
+        let source = Source::from_bytes(format!("demo:{}", self.name), self.text, &LoadOptions::default())?;
+        text::load(Files { source: &source, embedded: self.textures })
     }
 
     /// Writes `NAME.toml` and its textures into a folder, which is made if need be, and returns their paths in that order.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use pellucid_io::{LoadOptions, Loaded, Result, Source};
 
-use crate::Demo;
+use crate::build::Files;
+use crate::{Demo, text};
 
 /// The extensions that [`load`] reads, in lower case.
 pub const EXTENSIONS: [&str; 6] = ["gltf", "glb", "obj", "stl", "ply", "toml"];
@@ -40,6 +41,7 @@ pub fn load_source(source: &Source) -> Result<Loaded> {
         "stl" => pellucid_io::stl::load(source).or_else(|error| mislabelled.and(Err(error))),
         extension => mislabelled.and_then(|()| match extension {
             "obj" => pellucid_io::obj::load(source),
+            "toml" => text::load(Files { source, embedded: &[] }),
             "ply" => pellucid_io::ply::load(source),
             _ => Err(source.error(format!("the name does not tell the format; {}", formats()))),
         }),
