@@ -22,8 +22,31 @@ pub struct Demo {
     pub textures: &'static [(&'static str, &'static [u8])],
 }
 
+macro_rules! demo {
+    ($name:literal, $summary:literal $(, $file:literal)*) => {
+        Demo {
+            name: $name,
+            summary: $summary,
+            text: include_str!(concat!("../demos/", $name, ".toml")),
+            textures: &[$(($file, include_bytes!(concat!("../demos/", $file)))),*],
+        }
+    };
+}
+
 /// Every built-in scene.
-pub static DEMOS: &[Demo] = &[];
+#[rustfmt::skip]
+pub static DEMOS: &[Demo] = &[
+    demo!("cube", "A turning see-through cube with plain, graded and textured faces", "stained-glass.png", "rings.png"),
+    demo!("windows", "Five tinted windows among crates, from a moving camera",
+        "window.png", "crate.png", "floor.png", "shadow.png"),
+    demo!("cutout", "The alpha test, and blending with a constant colour", "flower.png", "captions.png", "letter.obj"),
+    demo!("two-quads", "Two translucent quads that turn opposite ways in one plane"),
+    demo!("crossing", "Two panes through a ring and each other, which no sort can draw", "pane.png"),
+    demo!("trees", "Colour-keyed plants as billboards and crossed quads",
+        "pine.bmp", "oak.bmp", "maple.bmp", "flowers.bmp", "grass.png", "glow.png"),
+    demo!("fountain", "Water, additive sparks and smoke passing through a pane of glass",
+        "night-floor.png", "pane.png", "glow.png", "smoke.png"),
+];
 
 impl Demo {
     /// The built-in scene of a name, with or without `demo:`, in any letter case.

@@ -40,6 +40,7 @@ pub fn load_source(source: &Source) -> Result<Loaded> {
         // A binary STL's header may hold anything.
         "stl" => pellucid_io::stl::load(source).or_else(|error| mislabelled.and(Err(error))),
         extension => mislabelled.and_then(|()| match extension {
+            "gltf" | "glb" => pellucid_gltf::load(source),
             "obj" => pellucid_io::obj::load(source),
             "toml" => text::load(Files { source, embedded: &[] }),
             "ply" => pellucid_io::ply::load(source),
