@@ -4,10 +4,12 @@
 
 mod decode;
 mod error;
+mod geometry;
 pub mod obj;
 pub mod ply;
 mod source;
 pub mod stl;
+mod text;
 mod write;
 
 pub use decode::{FloatImage, ImageData, ImageRequest, MAX_TOTAL_TEXELS, load_float_image};
