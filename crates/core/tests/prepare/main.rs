@@ -1,0 +1,8 @@
+//! From scenes and options to frames. Every expected value comes from arithmetic.
+
+mod cameras;
+mod figures;
+mod framing;
+mod options;
+mod scenes;
+mod staging;
