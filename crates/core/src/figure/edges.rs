@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec3, DVec4};
+use glam::DVec3;
 use pellucid_frame::{Draw, Material, Mesh, MeshData, Projection, Topology, View};
 use rayon::prelude::*;
 
 use super::adjacency::{Adjacency, CHUNK};
 use super::paint::DEFAULT_LINE_WIDTH;
-use super::section;
+use super::section::{Sections, Segment, cut};
 use crate::{Color, RenderOptions};
 
 const DEFAULT_CREASE_ANGLE: f64 = 30.0;
@@ -68,12 +68,19 @@ impl Edges {
     }
 
     /// The lines on a draw whose mesh is `rest`, or a deformed copy of it.
-    pub fn on(&self, surface: &Draw, rest: &Mesh, view: &View, planes: &[DVec4]) -> impl Iterator<Item = Draw> + use<> {
+    pub fn on(
+        &self,
+        surface: &Draw,
+        rest: &Mesh,
+        view: &View,
+        sections: &Sections,
+    ) -> impl Iterator<Item = Draw> + use<> {
         let meshes = self.meshes.get(&address(rest)).map(|Traced { adjacency, fixed }| {
             let at_rest = std::ptr::eq(rest, &*surface.mesh);
             let fixed = if at_rest { fixed.clone() } else { self.fixed(adjacency, &surface.mesh) };
             let silhouette = self.outline.then(|| self.silhouette(adjacency, surface, view)).flatten();
-            [fixed, silhouette, lines(section::cuts(surface, planes))]
+            let planes = sections.through(surface.mesh.bounds(), &surface.transform);
+            [fixed, silhouette, lines(planes.flat_map(|plane| cut(&surface.mesh, plane)).collect())]
         });
         // A wider line reaches further over a surface that slopes towards the eye.
         let (width, lift) = (self.width, 1.0 + self.width);
@@ -112,7 +119,7 @@ fn address(mesh: &Mesh) -> usize {
 }
 
 /// The ends of the hinges that pass a test on a point and the two normals.
-fn picked(adjacency: &Adjacency, mesh: &Mesh, test: impl Fn(DVec3, [DVec3; 2]) -> bool + Sync) -> Vec<[[f32; 3]; 2]> {
+fn picked(adjacency: &Adjacency, mesh: &Mesh, test: impl Fn(DVec3, [DVec3; 2]) -> bool + Sync) -> Vec<Segment> {
     let positions = mesh.positions();
     let hinges = adjacency.hinges.par_iter().with_min_len(CHUNK).filter(|hinge| {
         let (point, normals) = hinge.geometry(positions);
@@ -121,7 +128,7 @@ fn picked(adjacency: &Adjacency, mesh: &Mesh, test: impl Fn(DVec3, [DVec3; 2]) -
     hinges.map(|hinge| hinge.ends.map(|index| positions[index as usize])).collect()
 }
 
-fn lines(ends: Vec<[[f32; 3]; 2]>) -> Option<Arc<Mesh>> {
+fn lines(ends: Vec<Segment>) -> Option<Arc<Mesh>> {
     let positions = Some(ends.into_flattened()).filter(|positions| !positions.is_empty())?;
     let indices = (0..positions.len() as u32).collect();
     Mesh::new(MeshData { topology: Topology::Lines, indices, positions, ..MeshData::default() }).ok().map(Arc::new)

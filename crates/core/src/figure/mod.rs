@@ -2,11 +2,14 @@
 
 mod adjacency;
 pub(crate) mod backdrop;
+mod caps;
 mod edges;
 mod paint;
-pub(crate) mod section;
+mod section;
 mod style;
 
+pub(crate) use caps::caps;
 pub(crate) use edges::Edges;
 pub(crate) use paint::{Painted, Painter};
+pub(crate) use section::Sections;
 pub(crate) use style::{Style, Styles, distinct_color};

@@ -51,8 +51,8 @@ impl<'a> Painter<'a> {
         let Draw { mut state, .. } = Draw::new(part.mesh.clone(), material.clone(), DAffine3::IDENTITY, 1);
         let mut opacity = style.opacity.unwrap_or(1.0) as f32 * style.color.map_or(1.0, |color| color.0[3]);
         let unlit = options.unlit == Some(true) && !material.unlit;
-        if unlit && material.is_glass() {
-            opacity *= 1.0 - UNLIT_GLASS * material.transmission.min(1.0);
+        if unlit {
+            opacity *= glass_alpha(material);
         }
         if opacity < 1.0 && state.blend.is_off() {
             state.blend = Blend::OVER;
@@ -77,6 +77,11 @@ impl<'a> Painter<'a> {
         }
         Painted { part, state, opacity, width: material.width.unwrap_or(width as f32) }
     }
+}
+
+/// The alpha that stands in for a material's transmission where it is not drawn as glass.
+pub(super) fn glass_alpha(material: &Material) -> f32 {
+    if material.is_glass() { 1.0 - UNLIT_GLASS * material.transmission.min(1.0) } else { 1.0 }
 }
 
 /// A coloured part becomes plain paint, so that the colour reads as typed, but keeps its holes and its relief.

@@ -156,6 +156,8 @@ options! {
         distinct_colors: Option<bool> = "BOOL",
         /// Cut away one side of a plane: x, -z, y=1.5, y=25%, or a normal as in 1,1,0=50%
         section: Vec<Section> = "PLANE",
+        /// Fill the cuts through closed surfaces, so that they look solid
+        caps: Option<bool> = "BOOL",
         /// Draw silhouettes and open borders
         outline: Option<bool> = "BOOL",
         /// Draw creases and open borders

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, DVec4};
+use glam::{DAffine3, DVec3};
 use pellucid_frame::{Draw, Mesh, View};
 use rayon::prelude::*;
 
 use super::billboard::Facing;
 use crate::animation::Pose;
-use crate::figure::{Edges, Painted, Painter, Style, Styles, distinct_color};
+use crate::figure::{Edges, Painted, Painter, Sections, Style, Styles, caps, distinct_color};
 use crate::{Error, RenderOptions, Scene};
 
 /// The most draws in a frame: parts, with every instance counted.
@@ -33,14 +33,14 @@ pub(crate) struct Cast<'a> {
     draws: usize,
 }
 
-/// What generators and edges need: they are left out of draws that are made without it.
+/// What generators, edges and caps need: they are left out of draws that are made without it.
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     pub time: f64,
     pub view: &'a View,
     pub options: &'a RenderOptions,
     pub edges: Option<&'a Edges>,
-    pub planes: &'a [DVec4],
+    pub sections: &'a Sections,
 }
 
 impl<'a> Cast<'a> {
@@ -110,7 +110,8 @@ impl<'a> Cast<'a> {
         };
         let laborious =
             |member: &Member| member.generated.is_some() || member.parts.iter().any(|p| p.part.deformer.is_some());
-        let laborious = moment.is_some_and(|moment| moment.edges.is_some()) || self.members.iter().any(laborious);
+        let laborious = moment.is_some_and(|moment| moment.edges.is_some() || moment.options.caps == Some(true))
+            || self.members.iter().any(laborious);
         let chunk = if laborious { self.members.len().div_ceil(64).max(1) } else { CHUNK };
         if self.members.len() <= chunk {
             return of_members(&self.members, self.draws);
@@ -153,16 +154,21 @@ impl<'a> Cast<'a> {
         let shared: Vec<(Arc<Mesh>, DAffine3)> =
             if node.instances.is_some() { member.parts.iter().map(shape).collect() } else { Vec::new() };
         for instance in self.instances(member) {
+            let first = draws.len();
             for (k, painted) in member.parts.iter().enumerate() {
                 let (mesh, world) = shared.get(k).cloned().unwrap_or_else(|| shape(painted));
                 let draw = painted.draw(mesh, self.place(member, world, instance, facing), id);
                 if draw.transform.is_finite() && draw.mesh.primitive_count() > 0 {
-                    let lines = moment.and_then(|at| Some(at.edges?.on(&draw, &painted.part.mesh, at.view, at.planes)));
+                    let lines =
+                        moment.and_then(|at| Some(at.edges?.on(&draw, &painted.part.mesh, at.view, at.sections)));
                     draws.push(draw);
                     if let Some(lines) = lines {
                         draws.extend(lines);
                     }
                 }
+            }
+            if let Some(moment) = moment.filter(|moment| moment.options.caps == Some(true)) {
+                draws.extend(caps(&draws[first..], moment.sections));
             }
             if let (Some(generator), Some(style), Some(moment)) = (&node.generator, &member.generated, moment) {
                 let place = self.place(member, pose.world[member.node], instance, facing);

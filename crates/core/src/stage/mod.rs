@@ -9,7 +9,6 @@ mod motion;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::DVec4;
 use pellucid_frame::{Bounds, Draw, Environment, Frame, Image};
 
 use self::billboard::Facing;
@@ -20,7 +19,7 @@ use self::lighting::Lights;
 use self::motion::Motion;
 use crate::animation::Pose;
 use crate::camera::{Cloud, Compass, Setting, Shot};
-use crate::figure::{Edges, backdrop, section};
+use crate::figure::{Edges, Sections, backdrop};
 use crate::{Color, Error, RenderOptions, Scene};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -43,7 +42,7 @@ pub struct Stage<'a> {
     compass: Compass,
     shot: Shot,
     edges: Option<Edges>,
-    planes: Vec<DVec4>,
+    sections: Sections,
     lights: Lights,
     environment: Environment,
     background: [f32; 4],
@@ -90,13 +89,20 @@ impl<'a> Stage<'a> {
         };
         let shot =
             Shot::new(&Setting { scene, options: &options, size, cloud: &cloud, world: &start.world }, &compass)?;
-        let planes = options.section.iter().map(|section| section::plane(section, &cloud)).collect();
+        let sections = Sections::new(&options.section, &cloud);
         let lights = Lights::new(scene, &options, &start.world, &cloud);
         let environment = lights.environment(&options, &compass)?;
         let bounds = cloud.bounds;
 
         let edges = Edges::new(&options, background, cast.meshes());
-        let still = first.filter(|_| motion.period == 0.0 && edges.is_none() && !cast.has_generators());
+        let follows_camera = motion.has_billboards || options.outline == Some(true) || cast.has_generators();
+        let mut still = first.filter(|_| motion.period == 0.0 && !follows_camera);
+        if let Some(draws) = still.as_mut().filter(|_| edges.is_some() || options.caps == Some(true)) {
+            // Creases and caps are the same from everywhere, so any view serves.
+            let view = &shot.view(0, &start.world, &compass)?;
+            let moment = Moment { time: 0.0, view, options: &options, edges: edges.as_ref(), sections: &sections };
+            *draws = cast.draws(&start, None, Some(moment));
+        }
         let background = background.linear();
         Ok(Self {
             options,
@@ -109,7 +115,7 @@ impl<'a> Stage<'a> {
             compass,
             shot,
             edges,
-            planes,
+            sections,
             lights,
             environment,
             background,
@@ -155,7 +161,7 @@ impl<'a> Stage<'a> {
             if self.motion.has_billboards {
                 pose = Cow::Owned(self.motion.pose(time, Some(&facing)));
             }
-            let moment = Moment { time, view: &view, options, edges: self.edges.as_ref(), planes: &self.planes };
+            let moment = Moment { time, view: &view, options, edges: self.edges.as_ref(), sections: &self.sections };
             self.cast.draws(&pose, Some(&facing), Some(moment))
         });
         if self.still.is_none() && self.shot.needs_bounds() {
@@ -168,7 +174,7 @@ impl<'a> Stage<'a> {
             background: self.background,
             backdrop: self.backdrop.clone(),
             clear_depth: options.clear_depth.unwrap_or(1.0) as f32,
-            section_planes: self.planes.clone(),
+            section_planes: self.sections.planes.clone(),
             lights: self.lights.placed(&pose.world),
             environment: self.environment.clone(),
             exposure: options.exposure.unwrap_or(1.0) as f32,

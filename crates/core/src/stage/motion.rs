@@ -13,7 +13,9 @@ use crate::{Error, RenderOptions, Scene};
 
 /// The most poses that framing looks at.
 const MOST_POSES: usize = 64;
-/// Fewer are looked at where they would hold more vertices than this.
+/// The fewest, unless the draws alone exceed the budget.
+const FEWEST_POSES: usize = 4;
+/// Fewer than the most are looked at where they would hold more vertices than this.
 const VERTEX_BUDGET: usize = 1 << 22;
 /// A draw takes as much memory as this many vertices.
 const VERTICES_PER_DRAW: usize = 8;
@@ -57,7 +59,10 @@ impl<'a> Motion<'a> {
 
     /// Whether framing has to look at more than the first pose.
     pub fn needs_survey(&self, options: &RenderOptions) -> bool {
-        self.has_billboards || self.surveyed_period(options) > 0.0
+        let lens = options.fov.is_some() || options.height.is_some();
+        let given = options.calibrated.is_some() || (options.eye.is_some() && options.target.is_some() && lens);
+        let fitted = !given || !options.section.is_empty();
+        fitted && (self.has_billboards || self.surveyed_period(options) > 0.0)
     }
 
     /// Once a time or frames are asked for, the camera frames the whole motion, whichever they are. So a frame drawn
@@ -81,7 +86,7 @@ impl<'a> Motion<'a> {
             vertices += posed.iter().map(|draw| draw.mesh.positions().len() + VERTICES_PER_DRAW).sum::<usize>();
             draws.append(&mut posed);
             points.append(&mut cast.generator_corners(&pose));
-            if vertices > VERTEX_BUDGET && k >= 3 {
+            if vertices > VERTEX_BUDGET && (k + 1 >= FEWEST_POSES || draws.len() * VERTICES_PER_DRAW > VERTEX_BUDGET) {
                 break;
             }
         }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, DVec4};
-use pellucid_core::{Node, RenderOptions, Scene, prepare};
+use pellucid_core::{Node, Part, RenderOptions, Scene, prepare};
 use pellucid_frame::{Blend, Cull, Frame, Image, Material, Mesh, MeshData, Topology};
 
 use crate::scenes::*;
@@ -143,4 +143,33 @@ fn a_backdrop_sets_the_size_or_is_cropped_to_cover_it() {
     assert_eq!(backdrop("--size 2x2").texels(), [[0, 200, 0, 255]; 4]);
     // Pixel 5 of 8 lies a quarter of the way from texel 2 to the clear texel 3, whose blue must not show.
     assert_eq!(backdrop("--size 8x4").texels()[5], [0, 200, 0, 191]);
+}
+
+#[test]
+fn a_cap_fills_the_wall_of_a_closed_surface_and_nothing_else() {
+    let area = |datas: &[MeshData], plane: &str| {
+        let parts = datas.iter().map(|data| Part::new(Mesh::new(data.clone()).unwrap(), alpha(1.0))).collect();
+        let frame = frame(&scene([Node { parts, ..Node::default() }]), &format!("--caps --section {plane}"));
+        let corners: Vec<_> = frame.draws[datas.len()..].iter().flat_map(corners).collect();
+        assert!(corners.iter().all(|corner| (0.0..0.01).contains(&frame.section_planes[0].dot(corner.extend(1.0)))));
+        corners.chunks(3).map(|t| (t[1] - t[0]).cross(t[2] - t[0]).length() / 2.0).sum::<f64>()
+    };
+    let cube = |scale: f32, shift: f32| {
+        let positions = cube_data().positions.into_iter().map(|[x, y, z]| [x * scale + shift, y * scale, z * scale]);
+        MeshData { positions: positions.collect(), ..cube_data() }
+    };
+    let some = |indices: std::ops::Range<u32>| MeshData { indices: indices.collect(), ..cube_data() };
+    let cases = [
+        (vec![cube_data()], "z", 4.0),
+        (vec![cube_data()], "1,1,1", 3.0 * 3_f64.sqrt()),
+        (vec![cube_data()], "z=5", 0.0),
+        // A mirrored cube faces inwards, and so is a hollow.
+        (vec![cube_data(), cube(-0.5, 0.0)], "z", 3.0),
+        (vec![cube_data(), cube(1.0, 1.0)], "z", 6.0),
+        (vec![some(0..6), some(6..36)], "z", 4.0),
+        (vec![some(6..36)], "z", 0.0),
+    ];
+    for (k, (datas, plane, expected)) in cases.into_iter().enumerate() {
+        assert!((area(&datas, plane) - expected).abs() < 1e-3, "case {k}: {}", area(&datas, plane));
+    }
 }

@@ -84,7 +84,7 @@ fn a_spherical_billboard_ignores_its_rotation_and_carries_its_children() {
         Transform { rotation: DQuat::from_rotation_x(1.0), scale: DVec3::new(2.0, 3.0, 1.0), ..at([0.0, 1.0, 0.0]) };
     let sign = Node { billboard: Some(Billboard::Spherical), transform, ..Node::default() };
     let scene = scene([sign, Node { parent: Some(0), ..node("face", quad(), alpha(1.0), [0.0; 3]) }]);
-    let draw = &frame(&scene, "--eye 9,0,0 --target 0,0,0").draws[0];
+    let draw = &frame(&scene, "--eye 9,0,0 --target 0,0,0 --fov 40").draws[0];
     assert_near(draw.transform.transform_point3(DVec3::new(1.0, 1.0, 0.0)), [0.0, 4.0, -2.0]);
 }
 
