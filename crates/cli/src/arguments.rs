@@ -1,0 +1,107 @@
+//! The commands, and the arguments that several of them share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use pellucid::{LoadOptions, Loaded, Output, OutputOptions, Renderer, Result};
+
+use crate::commands::{Bench, Compare, Demos, Info, Probe, Render};
+use crate::terminal;
+
+/// Renders 3D models with every transparent fragment in its exact order, on the CPU
+#[derive(Debug, Parser)]
+#[command(name = "pellucid", bin_name = "pellucid", version, max_term_width = 120, args_override_self = true)]
+#[command(after_help = "\
+Examples:
+  pellucid render demo:crossing -o crossing.png
+  pellucid render model.glb --opacity 0.3 -o inside.png
+  pellucid render model.glb --turntable -o spin.gif
+  pellucid compare demo:crossing -o methods.png
+  pellucid render --help")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    Render(Render),
+    Compare(Compare),
+    Probe(Probe),
+    Info(Info),
+    Bench(Bench),
+    Demos(Demos),
+}
+
+impl Command {
+    /// Does the work, and gives what belongs on standard output.
+    pub fn run(&self) -> Result<String> {
+        match self {
+            Self::Render(render) => render.run(),
+            Self::Compare(compare) => compare.run(),
+            Self::Probe(probe) => probe.run(),
+            Self::Info(info) => info.run(),
+            Self::Bench(bench) => bench.run(),
+            Self::Demos(demos) => demos.run(),
+        }
+    }
+
+    /// The inputs by name, for a message about the scene that they make.
+    pub fn subject(&self) -> String {
+        match self {
+            Self::Render(Render { inputs, .. })
+            | Self::Compare(Compare { inputs, .. })
+            | Self::Probe(Probe { inputs, .. })
+            | Self::Info(Info { inputs, .. })
+            | Self::Bench(Bench { inputs, .. }) => {
+                inputs.paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+            }
+            Self::Demos(_) => "demos".into(),
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Inputs {
+    /// glTF, GLB, OBJ, STL, PLY or TOML scene files, or demo:NAME. Several make one scene
+    #[arg(value_name = "INPUT", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// A folder from which the inputs may read, besides their own
+    #[arg(long, value_name = "FOLDER", help_heading = "Loading")]
+    root: Option<PathBuf>,
+    /// The glTF scene, by its name or its number from 0 (default: the file's choice)
+    #[arg(long, value_name = "NAME", help_heading = "Loading")]
+    scene: Option<String>,
+    /// The glTF material variant, by its name or its number from 0
+    #[arg(long, value_name = "NAME", help_heading = "Loading")]
+    variant: Option<String>,
+}
+
+impl Inputs {
+    /// Loads them into one scene, and shows the warnings.
+    pub fn load(&self, renderer: &Renderer) -> Result<Loaded> {
+        let options = LoadOptions { root: self.root.clone(), scene: self.scene.clone(), variant: self.variant.clone() };
+        renderer.load_all(&self.paths, &options).inspect(|loaded| terminal::warn(&loaded.warnings))
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Encoding {
+    /// Bits a channel in a PNG or APNG file (default: 8)
+    #[arg(long, value_name = "BITS", help_heading = "Output")]
+    #[arg(value_parser = PossibleValuesParser::new(["8", "16"]).map(|bits| bits == "16"))]
+    bit_depth: Option<bool>,
+    /// The quality of a JPEG file, from 1 to 100 (default: 92)
+    #[arg(long, value_name = "N", help_heading = "Output", value_parser = clap::value_parser!(u8).range(1..=100))]
+    quality: Option<u8>,
+}
+
+impl Encoding {
+    /// An output that spares the inputs.
+    pub fn output(&self, path: impl Into<PathBuf>, inputs: &Inputs) -> Output {
+        let usual = OutputOptions::default();
+        let (sixteen_bit, quality) = (self.bit_depth == Some(true), self.quality.unwrap_or(usual.quality));
+        Output { encoding: OutputOptions { sixteen_bit, quality, ..usual }, ..Output::new(path) }.sparing(&inputs.paths)
+    }
+}

@@ -1,0 +1,9 @@
+//! The command, run as a user runs it.
+
+mod animation;
+mod data;
+mod failures;
+mod reference;
+mod render;
+mod reports;
+mod sandbox;

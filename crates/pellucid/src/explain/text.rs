@@ -1,0 +1,91 @@
+//! An explanation as a report for people.
+
+use std::fmt::{Display, Formatter, Result};
+
+use super::{Arithmetic, Explanation, Fragment, History, Test};
+
+impl Display for Explanation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let ([x, y], [red, green, blue, alpha]) = (self.pixel, self.color);
+        let count: usize = self.histories.iter().map(|history| history.samples.len()).sum();
+        writeln!(f, "Pixel {x},{y}. Colours are red, green, blue and alpha in the {} blend space.", self.blend_space)?;
+        for history in &self.histories {
+            let numbers: Vec<_> = history.samples.iter().map(usize::to_string).collect();
+            match numbers.len() {
+                _ if count == 1 => writeln!(f, "\nThe one sample")?,
+                all if all == count => writeln!(f, "\nAll {count} samples")?,
+                1 => writeln!(f, "\nSample {} (1 of {count})", numbers[0])?,
+                some => writeln!(f, "\nSamples {} ({some} of {count})", numbers.join(", "))?,
+            }
+            history.fmt(f)?;
+        }
+        writeln!(f)?;
+        if self.histories.len() > 1 {
+            writeln!(f, "Mean of the samples {}", Channels(self.mean))?;
+        }
+        write!(f, "Rendered as 8-bit sRGB: {red}, {green}, {blue}, {alpha} (#{:08x})", u32::from_be_bytes(self.color))
+    }
+}
+
+impl Display for History {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        writeln!(f, "       background   {}", Channels(self.background))?;
+        (1..).zip(&self.fragments).try_for_each(|(number, fragment)| write!(f, "{number:>3}. {fragment}"))
+    }
+}
+
+impl Display for Fragment {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        // Names come from files. Quoting them escapes whatever would act on a terminal.
+        if !self.object.is_empty() {
+            write!(f, "{:?}, ", self.object)?;
+        }
+        write!(f, "id {}, ", self.id)?;
+        if !self.material.is_empty() && self.material != self.object {
+            write!(f, "material {:?}, ", self.material)?;
+        }
+        writeln!(f, "{} {}, depth {}", self.kind, self.primitive, self.depth)?;
+        for (name, test) in [("alpha", &self.alpha_test), ("depth", &self.depth_test)] {
+            if let Some(Test { func, value, passed }) = test {
+                let value = value.map(|value| format!(" {value}")).unwrap_or_default();
+                writeln!(f, "     {name} test {func}{value}: {}", if *passed { "passed" } else { "failed" })?;
+            }
+        }
+        match &self.blend {
+            Some(blend) => blend.write(f, self.color),
+            None => writeln!(f, "       discarded    {}", Channels(self.color)),
+        }
+    }
+}
+
+impl Arithmetic {
+    fn write(&self, f: &mut Formatter<'_>, source: [f32; 4]) -> Result {
+        let [color, alpha] = [&self.color_function, &self.alpha_function].map(|function| function.join(", "));
+        match color.as_str() {
+            _ if self.glass => writeln!(f, "     glass: adds what it reflects, and tints what lies behind")?,
+            _ if color != alpha => writeln!(f, "     blend {color}; for alpha {alpha}")?,
+            "one, zero, add" => return writeln!(f, "       replaces it  {}", Channels(self.result)),
+            _ => writeln!(f, "     blend {color}")?,
+        }
+        let signs = match self.color_function[2].as_str() {
+            "add" => [' ', '+'],
+            "subtract" => [' ', '-'],
+            "reverse-subtract" => ['-', '+'],
+            _ => [' ', ' '],
+        };
+        let terms =
+            [("source", source, self.source_factor), ("destination", self.destination, self.destination_factor)];
+        for (sign, (name, value, factor)) in signs.into_iter().zip(terms) {
+            writeln!(f, "     {sign} {name:<12} {}  × {}", Channels(value), Channels(factor))?;
+        }
+        writeln!(f, "     = {:<12} {}", "", Channels(self.result))
+    }
+}
+
+struct Channels([f32; 4]);
+
+impl Display for Channels {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        self.0.iter().try_for_each(|channel| write!(f, "{channel:>7.4}"))
+    }
+}

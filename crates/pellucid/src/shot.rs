@@ -1,0 +1,110 @@
+//! A scene that is ready to draw, and all that can be asked of its frames.
+
+use std::time::{Duration, Instant};
+
+use pellucid_core::{Scene, Stage};
+use pellucid_cpu::CpuBackend;
+use pellucid_frame::{Frame, Layers, Surfaces, View};
+
+use crate::{Error, Explanation, LinearPicture, Picture, Renderer, Result, show};
+
+/// A scene with its options, ready to draw; see [`Renderer::shot`].
+///
+/// Frames are counted from 0. Any frame may be asked for in any order, and always gives the same bytes.
+#[derive(Debug)]
+pub struct Shot<'a> {
+    pub(crate) renderer: &'a mut Renderer,
+    pub(crate) scene: &'a Scene,
+    pub(crate) stage: Stage<'a>,
+}
+
+impl Shot<'_> {
+    /// The width and height of every frame.
+    pub fn size(&self) -> [u32; 2] {
+        self.stage.size()
+    }
+
+    /// The number of frames.
+    pub fn frames(&self) -> u32 {
+        self.stage.frames()
+    }
+
+    /// Frames for each second.
+    pub fn fps(&self) -> f64 {
+        self.stage.fps()
+    }
+
+    /// The camera of a frame, resolved to pixels.
+    pub fn view(&mut self, frame: u32) -> Result<View> {
+        self.with_frame(frame, |_, frame| frame.view)
+    }
+
+    /// A frame in 8-bit sRGB.
+    pub fn picture(&mut self, frame: u32) -> Result<Picture> {
+        let mut picture = Picture::default();
+        self.picture_into(frame, &mut picture).map(|()| picture)
+    }
+
+    /// As [`Shot::picture`], in the memory of an earlier one.
+    pub fn picture_into(&mut self, frame: u32, picture: &mut Picture) -> Result<()> {
+        self.with_frame(frame, |backend, frame| backend.render(&frame, picture.reuse(frame.size)))
+    }
+
+    /// A frame in linear light.
+    pub fn linear(&mut self, frame: u32) -> Result<LinearPicture> {
+        let mut picture = LinearPicture::default();
+        self.with_frame(frame, |backend, frame| backend.render_linear(&frame, picture.reuse(frame.size)))?;
+        Ok(picture)
+    }
+
+    /// The depth, normal and id of the nearest surface at each pixel whose alpha is at least `alpha_threshold`.
+    ///
+    /// [`Scene::name_of`] turns an id into a name.
+    pub fn surfaces(&mut self, frame: u32, alpha_threshold: f32) -> Result<Surfaces> {
+        check_threshold(alpha_threshold)?;
+        self.with_frame(frame, |backend, frame| backend.surfaces(&frame, alpha_threshold))
+    }
+
+    /// Every surface along each pixel, nearest first.
+    pub fn layers(&mut self, frame: u32) -> Result<Layers> {
+        self.with_frame(frame, |backend, frame| backend.layers(&frame))
+    }
+
+    /// The number of fragments at the centre of each pixel, before the alpha and depth tests.
+    pub fn depth_complexity(&mut self, frame: u32) -> Result<Picture<u32>> {
+        self.with_frame(frame, show::count_fragments)
+    }
+
+    /// How the pixel at `[x, y]`, counted from the top left, gets its colour.
+    pub fn probe(&mut self, frame: u32, pixel: [u32; 2]) -> Result<Explanation> {
+        let ([x, y], [width, height], scene) = (pixel, self.size(), self.scene);
+        if x >= width || y >= height {
+            let problem = format!("{x},{y} is outside the picture, whose last pixel is {},{}", width - 1, height - 1);
+            return Err(Error::option("pixel", problem));
+        }
+        self.with_frame(frame, |backend, frame| Explanation::new(scene, &frame, pixel, &backend.probe(&frame, pixel)))
+    }
+
+    /// How long each frame takes from the scene to finished 8-bit pixels, after one that warms the caches.
+    pub fn time_frames(&mut self) -> Result<Vec<Duration>> {
+        let mut picture = self.picture(0)?;
+        (0..self.frames()).map(|frame| self.timed(frame, &mut picture)).collect()
+    }
+
+    pub(crate) fn timed(&mut self, frame: u32, picture: &mut Picture) -> Result<Duration> {
+        let start = Instant::now();
+        self.picture_into(frame, picture).map(|()| start.elapsed())
+    }
+
+    fn with_frame<T: Send>(&mut self, frame: u32, job: impl FnOnce(&mut CpuBackend, Frame) -> T + Send) -> Result<T> {
+        let (Renderer { pool, backend, .. }, stage) = (&mut *self.renderer, &self.stage);
+        pool.install(|| Ok(job(backend, stage.frame(frame)?)))
+    }
+}
+
+pub(crate) fn check_threshold(alpha: f32) -> Result<()> {
+    match alpha {
+        0.0..=1.0 => Ok(()),
+        _ => Err(Error::option("alpha-threshold", format!("must be from 0 to 1, not {alpha}"))),
+    }
+}
