@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use pellucid_checks::build::image;
+use pellucid_checks::random::WRAPS;
 use pellucid_frame::mips::{FULL, MipChain, MipRecipe};
 use pellucid_frame::{Image, Wrap};
 use rayon::prelude::*;
@@ -10,11 +12,7 @@ use rayon::prelude::*;
 const PLAIN: MipRecipe =
     MipRecipe { decode_srgb: false, weighted: false, cutoff: None, wrap: [Wrap::Repeat; 2], reduced: true };
 
-fn image([width, height]: [u32; 2], mut texel: impl FnMut(u32, u32) -> [u8; 4]) -> Image {
-    Image::new([width, height], (0..width * height).map(|k| texel(k % width, k / width)).collect()).unwrap()
-}
-
-fn noise(size: [u32; 2]) -> Image {
+fn noise(size: [u32; 2]) -> Arc<Image> {
     let mut random = Rng::with_seed(1);
     image(size, |_, _| random.u32(..).to_le_bytes())
 }
@@ -83,9 +81,8 @@ fn an_odd_side_is_weighted_by_area() {
 
 #[test]
 fn aprons_follow_each_wrap_mode() {
-    let modes = [Wrap::Repeat, Wrap::MirroredRepeat, Wrap::ClampToEdge, Wrap::ClampToBorder, Wrap::MirrorClampToEdge];
     let source = noise([6, 5]);
-    for wrap in modes.into_iter().flat_map(|across| modes.map(|down| [across, down])) {
+    for wrap in WRAPS.into_iter().flat_map(|across| WRAPS.map(|down| [across, down])) {
         let chain = source.mip_chain(MipRecipe { wrap, cutoff: Some(0.7), ..PLAIN });
         for (k, level) in chain.levels.iter().enumerate() {
             let (width, height) = (level.width as i32, level.height as i32);
