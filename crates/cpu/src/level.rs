@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use fearless_simd::Level;
 
+use crate::engine::{AnyEngine, Engine};
+
 /// A vector instruction set. Every level gives the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SimdLevel {
@@ -44,6 +46,26 @@ impl SimdLevel {
 
     pub(crate) fn best(cap: Option<Self>) -> Self {
         Self::available().into_iter().rfind(|&level| cap.is_none_or(|cap| level <= cap)).unwrap_or(Self::Portable)
+    }
+
+    /// The kernels for this level, which the machine has.
+    pub(crate) fn engine(self) -> Box<dyn AnyEngine> {
+        fn on<S: fearless_simd::Simd>(token: Option<S>) -> Box<dyn AnyEngine> {
+            Box::new(Engine::new(token.expect("the level was detected")))
+        }
+        let detected = Level::new();
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => on(detected.as_avx512()),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => on(detected.as_avx2()),
+            #[cfg(target_arch = "x86_64")]
+            _ => on(detected.as_sse2()),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => on(detected.as_neon()),
+            #[cfg(not(target_arch = "x86_64"))]
+            _ => on(Some(fearless_simd::Fallback::new())),
+        }
     }
 
     /// The name that `PELLUCID_SIMD` takes.

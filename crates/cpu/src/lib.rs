@@ -1,20 +1,40 @@
 //! The vector and thread back end. It runs on whichever rayon pool it is called in.
+//!
+//! A frame goes through [`plan`], [`front`], and then for each tile [`tile`], [`shade`] and [`order`].
+#![allow(rustdoc::private_intra_doc_links, reason = "the overview is for readers of the source")]
 
+mod engine;
+mod front;
 mod level;
+mod order;
+mod plan;
+mod shade;
+mod simd;
+mod tile;
 
+use std::fmt;
+
+use engine::AnyEngine;
 pub use level::{SimdLevel, UnknownLevel};
 use pellucid_frame::{Frame, Layers, Probe, Surfaces};
 
 /// Draws frames, and keeps its scratch memory between them.
-#[derive(Debug)]
 pub struct CpuBackend {
     level: SimdLevel,
+    engine: Box<dyn AnyEngine>,
+}
+
+impl fmt::Debug for CpuBackend {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("CpuBackend").field("level", &self.level).finish_non_exhaustive()
+    }
 }
 
 impl CpuBackend {
     /// A back end on the best vector level that this machine has, up to `cap`.
     pub fn new(cap: Option<SimdLevel>) -> Self {
-        Self { level: SimdLevel::best(cap) }
+        let level = SimdLevel::best(cap);
+        Self { level, engine: level.engine() }
     }
 
     /// The vector level in use.
@@ -23,23 +43,27 @@ impl CpuBackend {
     }
 
     /// Fills `pixels`, which has the frame's size, with 8-bit sRGB and straight alpha.
-    pub fn render(&mut self, _frame: &Frame, _pixels: &mut [[u8; 4]]) {}
+    pub fn render(&mut self, frame: &Frame, pixels: &mut [[u8; 4]]) {
+        self.engine.render(frame, pixels);
+    }
 
     /// Fills `pixels`, which has the frame's size, with linear light and straight alpha. Light may be above 1.
-    pub fn render_linear(&mut self, _frame: &Frame, _pixels: &mut [[f32; 4]]) {}
+    pub fn render_linear(&mut self, frame: &Frame, pixels: &mut [[f32; 4]]) {
+        self.engine.render_linear(frame, pixels);
+    }
 
     /// The nearest surface at each pixel whose alpha is at least `threshold`.
-    pub fn surfaces(&mut self, _frame: &Frame, _threshold: f32) -> Surfaces {
-        Surfaces::default()
+    pub fn surfaces(&mut self, frame: &Frame, threshold: f32) -> Surfaces {
+        self.engine.surfaces(frame, threshold)
     }
 
     /// Every surface along each pixel.
-    pub fn layers(&mut self, _frame: &Frame) -> Layers {
-        Layers::default()
+    pub fn layers(&mut self, frame: &Frame) -> Layers {
+        self.engine.layers(frame)
     }
 
     /// How one pixel, which is inside the picture, comes to be.
-    pub fn probe(&mut self, _frame: &Frame, _pixel: [u32; 2]) -> Probe {
-        Probe::default()
+    pub fn probe(&mut self, frame: &Frame, pixel: [u32; 2]) -> Probe {
+        self.engine.probe(frame, pixel)
     }
 }

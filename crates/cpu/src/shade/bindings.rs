@@ -1,0 +1,109 @@
+//! Which mip chains each draw reads.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Affine2;
+use pellucid_frame::mips::{MipChain, MipRecipe};
+use pellucid_frame::{BlendSpace, Compare, Factor, Frame, Image, Map, Sampler, Texture};
+use rayon::prelude::*;
+
+use super::texture::Levels;
+use crate::plan::DrawPlan;
+
+const MAPS: usize = Map::Thickness as usize + 1;
+
+/// One map, ready to read.
+pub struct BoundMap {
+    pub chain: Arc<MipChain>,
+    pub levels: Levels,
+    pub sampler: Sampler,
+    pub uv_set: usize,
+    pub transform: Option<Affine2>,
+    /// Whether colour is stored times alpha.
+    pub weighted: bool,
+}
+
+/// The maps of one material as some draws use them.
+#[derive(Default)]
+pub struct Textures {
+    pub bound: Vec<BoundMap>,
+    places: [Option<u8>; MAPS],
+}
+
+impl Textures {
+    /// Where a map is in `bound`.
+    #[inline(always)]
+    pub fn place(&self, map: Map) -> Option<usize> {
+        self.places[map as usize].map(usize::from)
+    }
+
+    /// Lists the distinct sets of maps and points each draw at its own. The first set is empty.
+    pub fn assign(frame: &Frame, draws: &mut [DrawPlan]) -> Vec<Self> {
+        type Wanted<'a> = Vec<(Map, &'a Texture, MipRecipe)>;
+        let mut sets: Vec<Wanted> = vec![Vec::new()];
+        let mut last_of_material = HashMap::new();
+        for draw in draws.iter_mut().filter(|draw| !draw.draw.material.maps.is_empty()) {
+            let (material, mesh) = (&draw.draw.material, &draw.draw.mesh);
+            let applies = |&(&map, texture): &(&Map, &Texture)| {
+                !mesh.uvs(texture.uv_set).is_empty() && (draw.lit || matches!(map, Map::Color | Map::Opacity))
+            };
+            let wanted: Wanted =
+                material.maps.iter().filter(applies).map(|(&map, texture)| (map, texture, recipe(frame, draw, map, texture))).collect();
+            let known = last_of_material.entry(Arc::as_ptr(material)).or_insert(0);
+            if !sets[*known].iter().map(|want| (want.0, want.2)).eq(wanted.iter().map(|want| (want.0, want.2))) {
+                *known = sets.len();
+                sets.push(wanted);
+            }
+            draw.textures = *known;
+        }
+
+        // Each chain is made once, and all of them at the same time.
+        let mut chains: HashMap<*const Image, Vec<(MipRecipe, usize)>> = HashMap::new();
+        let mut jobs = Vec::new();
+        let mut number = |texture: &Texture, recipe| {
+            let of_image = chains.entry(Arc::as_ptr(&texture.image)).or_default();
+            of_image.iter().find(|known| known.0 == recipe).map(|known| known.1).unwrap_or_else(|| {
+                of_image.push((recipe, jobs.len()));
+                jobs.push((texture.image.clone(), recipe));
+                jobs.len() - 1
+            })
+        };
+        let numbers: Vec<Vec<usize>> = sets.iter().map(|set| set.iter().map(|want| number(want.1, want.2)).collect()).collect();
+        let chains: Vec<_> = jobs.par_iter().map(|(image, recipe)| image.mip_chain(*recipe)).collect();
+
+        let bind = |(set, numbers): (Wanted, Vec<usize>)| {
+            let mut textures = Self::default();
+            for ((map, texture, recipe), number) in set.into_iter().zip(numbers) {
+                textures.places[map as usize] = Some(textures.bound.len() as u8);
+                textures.bound.push(BoundMap {
+                    chain: chains[number].clone(),
+                    levels: Levels::of(&chains[number]),
+                    sampler: texture.sampler,
+                    uv_set: texture.uv_set,
+                    transform: (texture.transform != Affine2::IDENTITY).then_some(texture.transform),
+                    weighted: recipe.weighted,
+                });
+            }
+            textures
+        };
+        sets.into_iter().zip(numbers).map(bind).collect()
+    }
+}
+
+fn recipe(frame: &Frame, draw: &DrawPlan, map: Map, texture: &Texture) -> MipRecipe {
+    let (state, sampler) = (&draw.draw.state, &texture.sampler);
+    let has_holes = texture.image.is_translucent() || sampler.wrap.contains(&pellucid_frame::Wrap::ClampToBorder);
+    let mends = !frame.plain_textures && has_holes && matches!(map, Map::Color | Map::Opacity);
+    let cuts_out = state.alpha_test.filter(|test| matches!(test.func, Compare::Greater | Compare::Gequal));
+    let fades = !draw.solid && matches!(state.blend.color.source, Factor::SrcAlpha | Factor::SrcAlphaSaturate);
+    // Half an 8-bit step stands for a cutoff of 0, which no texel could fall below.
+    let cutoff = cuts_out.map(|test| (test.value / draw.color[3]).max(0.5 / 255.0));
+    MipRecipe {
+        decode_srgb: map.is_srgb() && draw.color_space == BlendSpace::Linear,
+        weighted: mends && map == Map::Color && (fades || cuts_out.is_some()),
+        cutoff: cutoff.filter(|&cutoff| mends && draw.solid && cutoff <= 1.0),
+        wrap: sampler.wrap,
+        reduced: sampler.mip.is_some(),
+    }
+}

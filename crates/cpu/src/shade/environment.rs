@@ -1,0 +1,117 @@
+//! Light from all around: even, from the built-in studio, or from a map.
+
+use pellucid_frame::{Environment, EnvironmentMap, Frame};
+
+use super::lighting::Spot;
+use super::texture::{Levels, Place};
+use crate::simd::*;
+
+/// The studio's soft boxes in view space: direction, radiance, and the irradiance over π on a surface that faces it.
+const SOFT_BOXES: [([f32; 3], f32, f32); 3] = [
+    ([-0.46, 0.62, 0.6356], 7.0, 0.56),
+    ([0.80, 0.08, 0.5946], 2.6, 0.21),
+    ([0.22, 0.62, -0.7531], 4.5, 0.30),
+];
+/// One minus the cosine of the angle from a soft box's centre to its edge.
+const SOFT_BOX_SIZE: f32 = 0.075;
+/// The radiance of the studio's floor, and of its walls and ceiling.
+const FLOOR: f32 = 0.14;
+const WALLS: f32 = 0.42;
+
+pub enum Surroundings<'a> {
+    Dark,
+    Even([f32; 3]),
+    Studio,
+    Map {
+        map: &'a EnvironmentMap,
+        levels: Levels,
+        /// From view space to the map's.
+        rows: [[f32; 3]; 3],
+    },
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(frame: &'a Frame) -> Self {
+        match &frame.environment {
+            Environment::Uniform([0.0, 0.0, 0.0]) => Self::Dark,
+            Environment::Uniform(radiance) => Self::Even(*radiance),
+            Environment::Studio => Self::Studio,
+            Environment::Map(map, rotation) => {
+                let rows = (frame.view.rotation.as_mat3() * rotation.transpose()).to_cols_array_2d();
+                Self::Map { map, levels: Levels::of(&map.specular), rows }
+            }
+        }
+    }
+
+    /// What a white matte surface shows, and what a perfect reflector of the spot's roughness does.
+    /// `texel` is what a map holds at [`map_place`].
+    #[inline(always)]
+    pub fn light<S: Simd>(&self, spot: &Spot<S>, texel: &[F<S>; 4]) -> [[F<S>; 3]; 2] {
+        let simd = spot.facing.simd;
+        match self {
+            Self::Dark => [[simd.f(0.0); 3]; 2],
+            Self::Even(radiance) => [each!(k < 3, simd.f(radiance[k])); 2],
+            Self::Studio => [[studio_matte(spot.normal); 3], [studio_reflection(spot); 3]],
+            Self::Map { map, rows, .. } => {
+                let [x, y, z] = each!(k < 3, along(spot.normal, rows[k]));
+                let mut matte = each!(k < 3, simd.f(map.diffuse[0][k]));
+                for (term, coefficients) in [x, y, z, x * y, y * z, z * x, x * x - z * z, y * y].into_iter().zip(&map.diffuse[1..]) {
+                    matte = each!(k < 3, term.fma(coefficients[k], matte[k]));
+                }
+                [each!(k < 3, matte[k].at_least(0.0)), each!(k < 3, texel[k] * texel[k] * map.peak)]
+            }
+        }
+    }
+}
+
+/// Where a spot's reflection lies in an octahedral map.
+#[inline(always)]
+pub fn map_place<S: Simd>(spot: &Spot<S>, rows: &[[f32; 3]; 3], levels: &Levels) -> Place<S> {
+    let mirrored = reflection(spot);
+    let [x, y, z] = each!(k < 3, along(mirrored, rows[k]));
+    let scale = 1.0 / (x.abs() + y.abs() + z.abs()).at_least(1e-20);
+    let flat = [x * scale, z * scale];
+    let point = each!(k < 2, y.simd_ge(0.0).select(flat[k], (1.0 - flat[1 - k].abs()).copysign(flat[k])));
+    Place { uv: each!(k < 2, point[k].fma(0.5, 0.5).unit()), level: spot.roughness * levels.last(), nearest: M::splat(x.simd, false) }
+}
+
+/// Of the light from all around, the shares that reflectance head on and at a grazing angle scale (Karis's fit).
+#[inline(always)]
+pub fn reflected_shares<S: Simd>(roughness: F<S>, fresnel: F<S>) -> [F<S>; 2] {
+    let smooth = 1.0 - roughness;
+    let rise = (smooth * smooth).at_most(fresnel).fma(smooth, roughness.fma(-0.0275, 0.0425));
+    [rise.fma(-1.04, roughness.fma(-0.572, 1.04)), rise.fma(1.04, roughness.fma(0.022, -0.04)).at_least(0.0)]
+}
+
+#[inline(always)]
+fn reflection<S: Simd>(spot: &Spot<S>) -> [F<S>; 3] {
+    each!(k < 3, spot.normal[k].fma(spot.facing + spot.facing, -spot.to_eye[k]))
+}
+
+#[inline(always)]
+fn studio_matte<S: Simd>(normal: [F<S>; 3]) -> F<S> {
+    // A wide light reaches a little way round the edge of the shadow.
+    const WRAP: f32 = 0.15;
+    let mut sum = normal[1].fma((WALLS - FLOOR) / 2.0, (WALLS + FLOOR) / 2.0);
+    for (way, _, irradiance) in SOFT_BOXES {
+        sum = along(normal, way).at_least(-WRAP).fma(irradiance / (1.0 + WRAP), sum + irradiance * WRAP / (1.0 + WRAP));
+    }
+    sum
+}
+
+/// Roughness widens each soft box and dims it to match, and softens the horizon.
+#[inline(always)]
+fn studio_reflection<S: Simd>(spot: &Spot<S>) -> F<S> {
+    let (way, alpha) = (reflection(spot), spot.roughness * spot.roughness);
+    let focus = SOFT_BOX_SIZE / (alpha * alpha).fma(2.5, alpha.fma(0.15, SOFT_BOX_SIZE)).at_most(1.6);
+    let steepness = focus * (1.0 / SOFT_BOX_SIZE);
+    // A mirror shows a box with a flat face, and a rough surface a bell.
+    let plateau = (focus * focus).fma(3.0, 1.0);
+    let mut boxes = way[0].simd.f(0.0);
+    for (axis, radiance, _) in SOFT_BOXES {
+        let inside = ((along(way, axis) - 1.0).fma(steepness, 1.0) * plateau).unit();
+        boxes = (inside * inside).fma(radiance, boxes);
+    }
+    let above = way[1].fma(focus.fma(5.0, 0.3), 0.5).unit();
+    boxes.fma(focus * focus.fma(-1.5, 2.5), above.fma(WALLS - FLOOR, FLOOR))
+}

@@ -1,0 +1,138 @@
+//! Moves between records of four words and vectors of sixteen lanes. All of the crate's `unsafe` is here.
+//!
+//! Four vectors hold sixteen quads: quarter `j` of vector `k` is the quad of lane `4 * j + k`. In that arrangement a
+//! transpose never crosses a quarter, which is the cheap kind of shuffle on every level.
+
+use bytemuck::Pod;
+use fearless_simd::{f32x4, u32x16};
+
+use super::*;
+
+pub type Quad = [f32; 4];
+
+/// For each lane, the quad that starts `word[lane]` words into `records`. A place past the end reads the last quad.
+#[inline(always)]
+#[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]
+pub fn gather_quads<S: Simd, T: Pod>(records: &[T], word: I<S>) -> [F<S>; 4] {
+    let simd = word.simd;
+    let last = (size_of_val(records) / 4).checked_sub(4).expect("a gather needs one whole quad");
+    let word: [u32; LANES] = word.bitcast::<u32x16<S>>().min(last.min(u32::MAX as usize) as u32).into();
+    let base = records.as_ptr().cast::<f32>();
+    each!(k < 4, {
+        let quads = each!(j < 4, {
+            // SAFETY: each place was clamped above so that four words from it lie within `records`, and any bits are a
+            // float. The volatile read of a local keeps the compiler from using slower lane extractions.
+            let quad = unsafe { base.add((&raw const word[4 * j + k]).read_volatile() as usize).cast::<Quad>().read_unaligned() };
+            f32x4::simd_from(simd, quad)
+        });
+        quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
+    })
+}
+
+/// The four words that start `word[lane]` words into `records`, as four vectors.
+#[inline(always)]
+pub fn gather<S: Simd, T: Pod>(records: &[T], word: I<S>) -> [F<S>; 4] {
+    transpose(gather_quads(records, word))
+}
+
+/// Sixteen quads, one for each lane, as four vectors of words.
+#[inline(always)]
+pub fn load_quads<S: Simd>(simd: S, quads: &[Quad]) -> [F<S>; 4] {
+    let quads = &quads[..LANES];
+    transpose(each!(k < 4, {
+        let quads = each!(j < 4, f32x4::simd_from(simd, quads[4 * j + k]));
+        quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
+    }))
+}
+
+/// Writes each lane's four words to every `stride`th quad.
+#[inline(always)]
+pub fn store_quads<S: Simd>(words: [F<S>; 4], quads: &mut [Quad], stride: usize) {
+    let quads = &mut quads[..=(LANES - 1) * stride];
+    let vectors = transpose(words);
+    each!(k < 4, {
+        let quarters = quarters(vectors[k]);
+        each!(j < 4, quads[(4 * j + k) * stride] = quarters[j].into())
+    });
+}
+
+#[inline(always)]
+fn quarters<S: Simd>(vector: F<S>) -> [f32x4<S>; 4] {
+    let (low, high) = vector.split();
+    let ((a, b), (c, d)) = (low.split(), high.split());
+    [a, b, c, d]
+}
+
+/// Turns sixteen quads into four vectors of words, or back.
+#[inline(always)]
+pub fn transpose<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_quarters(a, c), zip_quarters(b, d));
+    let ((first, second), (third, fourth)) = (zip_quarters(ac_low, bd_low), zip_quarters(ac_high, bd_high));
+    [first, second, third, fourth]
+}
+
+/// Within each quarter, (a0, b0, a1, b1) and (a2, b2, a3, b3).
+#[inline(always)]
+fn zip_quarters<S: Simd>(a: F<S>, b: F<S>) -> (F<S>, F<S>) {
+    let simd = a.simd;
+    #[cfg(target_arch = "x86_64")]
+    if let Some([low, high]) = x86::zip_quarters(simd.level(), a.into(), b.into()) {
+        return (low.simd_into(simd), high.simd_into(simd));
+    }
+    let (a, b) = (quarters(a), quarters(b));
+    let (low, high) = (each!(j < 4, a[j].zip_low(b[j])), each!(j < 4, a[j].zip_high(b[j])));
+    (low[0].combine(low[1]).combine(low[2].combine(low[3])), high[0].combine(high[1]).combine(high[2].combine(high[3])))
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+    use fearless_simd::Level;
+
+    type Words = [f32; 16];
+
+    #[inline(always)]
+    pub fn zip_quarters(level: Level, a: Words, b: Words) -> Option<[Words; 2]> {
+        match (level.as_avx512(), level.as_avx2()) {
+            (Some(avx512), _) => Some(zip_512(avx512, a, b)),
+            (_, Some(avx2)) => Some(zip_256(avx2, a, b)),
+            _ => None,
+        }
+    }
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn zip_512(level: Avx512, a: Words, b: Words) -> [Words; 2] {
+            let (a, b) = (cast(a), cast(b));
+            cast([_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b)])
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn zip_256(level: Avx2, a: Words, b: Words) -> [Words; 2] {
+            let ([a0, a1], [b0, b1]): ([__m256; 2], [__m256; 2]) = (cast(a), cast(b));
+            cast([_mm256_unpacklo_ps(a0, b0), _mm256_unpacklo_ps(a1, b1), _mm256_unpackhi_ps(a0, b0), _mm256_unpackhi_ps(a1, b1)])
+        }
+    );
+}
+
+/// Starts fetching an element into the cache. The index may be out of range.
+#[inline(always)]
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "the intrinsic takes a pointer"))]
+pub fn prefetch<T>(array: &[T], index: usize) {
+    let _address = array.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults and reads nothing that the program can see, and x86-64 always has SSE.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
+/// Each quarter's word number `word`, four times over.
+#[inline(always)]
+pub fn spread<S: Simd>(vector: F<S>, word: usize) -> F<S> {
+    vector.swizzle_dyn_within_blocks(vector.simd.i(0x0302_0100 + 0x0404_0404 * word as i32).to_bytes())
+}

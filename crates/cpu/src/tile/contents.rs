@@ -1,0 +1,72 @@
+//! A tile's triangles in drawing order, joined from the lists of all the shares.
+
+use std::ops::Range;
+
+use crate::front::{Front, Piece};
+use crate::plan::{DrawPlan, Plan};
+use crate::simd::*;
+
+/// Spare triangles after the last, for loads and prefetches that run past it.
+const SPARE: usize = 4 * LANES;
+
+/// A triangle's place in this list is also its rank among ties.
+#[derive(Default)]
+pub struct Contents {
+    /// Each one's number within its draw.
+    pub triangles: Vec<i32>,
+    pub runs: Vec<Run>,
+    /// The places that hold a piece of a triangle, in order.
+    pieces: Vec<(usize, Piece)>,
+}
+
+/// The places of one draw's triangles.
+pub struct Run {
+    pub draw: usize,
+    pub places: Range<usize>,
+}
+
+impl Run {
+    pub fn of<'a>(&self, plan: &'a Plan) -> (&'a DrawPlan<'a>, Range<usize>) {
+        (&plan.draws[self.draw], self.places.clone())
+    }
+}
+
+impl Contents {
+    #[inline(never)]
+    pub fn collect<S: Simd>(&mut self, simd: S, front: &Front, tile: usize) {
+        self.runs.clear();
+        self.pieces.clear();
+        kernel!(simd, {
+            let mut count = 0;
+            for bins in front.bins() {
+                for entry in &bins.lists[tile] {
+                    let start = count;
+                    grow(&mut self.triangles, count + LANES + SPARE, 0);
+                    if entry.lanes == 0 {
+                        let piece = bins.pieces[entry.first as usize];
+                        self.triangles[count] = piece.triangle;
+                        self.pieces.push((count, piece));
+                        count += 1;
+                    } else {
+                        let lanes = M::from_bitmask(simd, entry.lanes.into());
+                        count += (simd.lanes() + entry.first as i32).pack_into(lanes, &mut self.triangles[count..]);
+                    }
+                    match self.runs.last_mut() {
+                        Some(run) if run.draw == entry.draw as usize => run.places.end = count,
+                        _ => self.runs.push(Run { draw: entry.draw as usize, places: start..count }),
+                    }
+                }
+            }
+        })
+    }
+
+    pub fn pieces_within(&self, places: Range<usize>) -> &[(usize, Piece)] {
+        let [start, end] = each!(k < 2, self.pieces.partition_point(|piece| piece.0 < [places.start, places.end][k]));
+        &self.pieces[start..end]
+    }
+
+    /// The draw of the triangle at a place.
+    pub fn draw_at<'a>(&self, plan: &'a Plan, place: usize) -> &'a DrawPlan<'a> {
+        &plan.draws[self.runs[self.runs.partition_point(|run| run.places.end <= place)].draw]
+    }
+}
