@@ -40,7 +40,12 @@ impl<S: Simd> Engine<S> {
     }
 
     /// Draws every tile, and hands it to `finish` with its first pixel and the state of the thread.
-    fn draw_tiles<T>(&mut self, plan: &Plan, state: impl Fn() -> T + Sync, finish: impl Fn(&mut T, &mut Worker<S>, [usize; 2]) + Sync) {
+    fn draw_tiles<T>(
+        &mut self,
+        plan: &Plan,
+        state: impl Fn() -> T + Sync,
+        finish: impl Fn(&mut T, &mut Worker<S>, [usize; 2]) + Sync,
+    ) {
         let (simd, front, [columns, rows]) = (self.simd, &self.front, tiles(plan.frame));
         // Neighbours share vertices and cache lines of the picture, so they go to one thread if there are enough.
         let stride = (columns * rows / (128 * self.workers.len())).clamp(1, 4);
@@ -49,7 +54,10 @@ impl<S: Simd> Engine<S> {
             let mut state = state();
             let firsts = std::iter::repeat_with(|| next.fetch_add(stride, Ordering::Relaxed));
             for tile in firsts.flat_map(|first| first..first + stride).take_while(|&tile| tile < columns * rows) {
-                let (worker, origin) = (worker.get_or_insert_with(|| Box::new(Worker::new(simd))), [tile % columns * TILE, tile / columns * TILE]);
+                let (worker, origin) = (
+                    worker.get_or_insert_with(|| Box::new(Worker::new(simd))),
+                    [tile % columns * TILE, tile / columns * TILE],
+                );
                 let end = [0, 1].map(|k| (plan.frame.size[k] as usize - origin[k]).min(TILE) as i32);
                 worker.draw(plan, front, origin.map(|side| side as i32), Window { start: [0; 2], end });
                 finish(&mut state, worker, origin);
@@ -57,7 +65,12 @@ impl<S: Simd> Engine<S> {
         });
     }
 
-    fn paint<P: Copy + Default + Send>(&mut self, frame: &Frame, pixels: &mut [P], round: impl Fn(&Canvas<S>, &Plan, &mut [P; TILE_PIXELS]) + Sync) {
+    fn paint<P: Copy + Default + Send>(
+        &mut self,
+        frame: &Frame,
+        pixels: &mut [P],
+        round: impl Fn(&Canvas<S>, &Plan, &mut [P; TILE_PIXELS]) + Sync,
+    ) {
         let (plan, bands) = (self.start(frame, Purpose::Picture), Bands::new(frame, pixels));
         self.draw_tiles(
             &plan,
@@ -106,7 +119,9 @@ impl<S: Simd> AnyEngine for Engine<S> {
                 let geometry = |pixel: usize| place(pixel).map_or([0.0; 4], |_| samples.color[pixel]);
                 depths.write(origin, |pixel| geometry(pixel)[3]);
                 normals.write(origin, |pixel| [0, 1, 2].map(|k| geometry(pixel)[k]));
-                ids.write(origin, |pixel| place(pixel).map_or(0, |place| worker.contents.draw_at(&plan, place).draw.id));
+                ids.write(origin, |pixel| {
+                    place(pixel).map_or(0, |place| worker.contents.draw_at(&plan, place).draw.id)
+                });
             },
         );
         found
@@ -134,8 +149,10 @@ impl<S: Simd> AnyEngine for Engine<S> {
         let lines: Vec<_> = lengths.filter_map(|length| rest.split_off_mut(..length)).collect();
         lines.into_par_iter().enumerate().for_each(|(y, line)| {
             let tiles = found[y / TILE * columns..][..columns].iter().filter_map(std::sync::OnceLock::get);
-            let pixels = tiles.flat_map(|tile| tile.spans[y % TILE * TILE..][..TILE].iter().map(move |span| (tile, span)));
-            let stacks = pixels.take(width).flat_map(|(tile, span)| &tile.layers[span.start as usize..span.end as usize]);
+            let pixels =
+                tiles.flat_map(|tile| tile.spans[y % TILE * TILE..][..TILE].iter().map(move |span| (tile, span)));
+            let stacks =
+                pixels.take(width).flat_map(|(tile, span)| &tile.layers[span.start as usize..span.end as usize]);
             stacks.zip(line).for_each(|(layer, out)| *out = *layer);
         });
         Layers { offsets, layers }
@@ -149,7 +166,10 @@ impl<S: Simd> AnyEngine for Engine<S> {
 
         let plan = self.start(frame, Purpose::Probe);
         let worker = self.draw_at(&plan, pixel, Window { start, end: start.map(|side| side + 1) });
-        Probe { samples: std::mem::take(&mut worker.findings.probed), pixel: tile[start[1] as usize * TILE + start[0] as usize] }
+        Probe {
+            samples: std::mem::take(&mut worker.findings.probed),
+            pixel: tile[start[1] as usize * TILE + start[0] as usize],
+        }
     }
 }
 

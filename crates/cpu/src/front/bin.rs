@@ -47,7 +47,15 @@ impl Bins {
     }
 
     #[inline(never)]
-    pub(super) fn add<S: Simd>(&mut self, simd: S, plan: &Plan, index: usize, screen: &[Quad], planes: &[DVec4], triangles: Range<usize>) {
+    pub(super) fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        plan: &Plan,
+        index: usize,
+        screen: &[Quad],
+        planes: &[DVec4],
+        triangles: Range<usize>,
+    ) {
         let draw = &plan.draws[index];
         kernel!(simd, {
             for first in triangles.clone().step_by(LANES) {
@@ -81,12 +89,14 @@ impl Bins {
     /// Does nothing, and says so, if the triangles lie too far apart or are too large for their boxes to stand for them.
     #[inline(always)]
     fn add_together<S: Simd>(&mut self, footprint: &Footprint<S>, live: M<S>, entry: Entry) -> bool {
-        let simd = live.simd;
+        let simd = live.token();
         let TileBoxes([left, right, top, bottom]) = TileBoxes::of(footprint);
         let (left, right) = (live.select(left, simd.i(i32::MAX)), right.only(live));
         let (top, bottom) = (live.select(top, simd.i(i32::MAX)), bottom.only(live));
         let (columns, rows) = ([left.reduce_min(), right.reduce_max()], [top.reduce_min(), bottom.reduce_max()]);
-        if (columns[1] - columns[0] + 1) * (rows[1] - rows[0] + 1) > FEW_TILES || ((right - left).min(bottom - top).simd_gt(1)).any_true() {
+        if (columns[1] - columns[0] + 1) * (rows[1] - rows[0] + 1) > FEW_TILES
+            || ((right - left).min(bottom - top).simd_gt(1)).any_true()
+        {
             return false;
         }
         for row in rows[0]..rows[1] + 1 {

@@ -47,7 +47,15 @@ impl Corner {
 }
 
 /// Appends what is left of a triangle with these vertices. For a line, they are the ends that its corners belong to.
-pub fn clip(plan: &Plan, draw: &DrawPlan, screen: &[Quad], planes: &[DVec4], triangle: i32, vertices: [usize; 3], pieces: &mut Vec<Piece>) {
+pub fn clip(
+    plan: &Plan,
+    draw: &DrawPlan,
+    screen: &[Quad],
+    planes: &[DVec4],
+    triangle: i32,
+    vertices: [usize; 3],
+    pieces: &mut Vec<Piece>,
+) {
     let (mesh, placement) = (&draw.draw.mesh, &draw.placement);
     let corner = |k: usize| {
         let [x, y, depth, outside] = screen[vertices[k]];

@@ -49,7 +49,7 @@ impl<S: Simd> Corners<S> {
     /// Puts a piece in place of the whole triangle in some lanes.
     #[inline(always)]
     pub fn replace(&mut self, lanes: M<S>, piece: &Piece) {
-        let simd = lanes.simd;
+        let simd = lanes.token();
         self.x = each!(k < 3, lanes.select(simd.f(piece.screen[k][0]), self.x[k]));
         self.y = each!(k < 3, lanes.select(simd.f(piece.screen[k][1]), self.y[k]));
         self.depth = each!(k < 3, lanes.select(simd.f(piece.screen[k][2]), self.depth[k]));
@@ -94,7 +94,8 @@ impl<S: Simd> Footprint<S> {
     pub fn new(plan: &Plan, corners: &Corners<S>) -> Self {
         let [width, height] = plan.frame.size;
         let (x, y) = (each!(k < 3, snap(corners.x[k], width)), each!(k < 3, snap(corners.y[k], height)));
-        let area = determinant((x[1] - x[0]).float(), (y[1] - y[0]).float(), (x[2] - x[0]).float(), (y[2] - y[0]).float());
+        let area =
+            determinant((x[1] - x[0]).float(), (y[1] - y[0]).float(), (x[2] - x[0]).float(), (y[2] - y[0]).float());
         let ((left, right), (top, bottom)) = (pixel_range(x, plan.offsets.len()), pixel_range(y, plan.offsets.len()));
         Self { x, y, area, left, right, top, bottom }
     }

@@ -7,7 +7,7 @@ mod project;
 
 use std::ops::Range;
 
-pub use bin::{Bins, Entry};
+pub use bin::Bins;
 pub use clip::Piece;
 pub use corners::{Corners, Footprint};
 use glam::DVec4;
@@ -77,7 +77,11 @@ fn clip_planes(plan: &Plan) -> Vec<DVec4> {
     let view = &plan.frame.view;
     let to_view = |plane: &DVec4| (view.rotation * plane.truncate()).extend(plane.dot(view.eye.extend(1.0)));
     let around_view = Placement::view_planes(plan.frame, &plan.depth, GUARD_BAND);
-    around_view.into_iter().filter(|plane| plane.is_finite()).chain(plan.frame.section_planes.iter().map(to_view)).collect()
+    around_view
+        .into_iter()
+        .filter(|plane| plane.is_finite())
+        .chain(plan.frame.section_planes.iter().map(to_view))
+        .collect()
 }
 
 /// Cuts the draws' vertices or triangles, in order, into a few even shares for each thread.
@@ -85,7 +89,8 @@ fn share_out<'a>(plan: &Plan<'a>, count: impl Fn(&DrawPlan<'a>) -> usize) -> Vec
     const SHARES_PER_THREAD: usize = 4;
     const SMALLEST_SHARE: usize = 2048;
     let total: usize = plan.draws.iter().map(|draw| count(draw).next_multiple_of(LANES)).sum();
-    let size = total.div_ceil(SHARES_PER_THREAD * rayon::current_num_threads()).max(SMALLEST_SHARE).next_multiple_of(LANES);
+    let size =
+        total.div_ceil(SHARES_PER_THREAD * rayon::current_num_threads()).max(SMALLEST_SHARE).next_multiple_of(LANES);
     let (mut shares, mut share, mut room) = (Vec::new(), Vec::new(), size);
     for (index, draw) in plan.draws.iter().enumerate() {
         let (mut start, end) = (0, count(draw));

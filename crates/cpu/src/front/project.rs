@@ -37,7 +37,8 @@ pub fn project<S: Simd>(simd: S, plan: &Plan, draw: &DrawPlan, planes: &[DVec4],
             for &(bit, plane) in cutting {
                 outside |= simd.i(bit).only(!apply(plane, local).simd_ge(0.0));
             }
-            let (depth, shrink) = if perspective { (1.0 / distance, 1.0 / distance) } else { (origin - distance, simd.f(1.0)) };
+            let (depth, shrink) =
+                if perspective { (1.0 / distance, 1.0 / distance) } else { (origin - distance, simd.f(1.0)) };
             store_quads([x.fma(shrink, axis[0]), y.fma(shrink, axis[1]), depth, outside.as_float()], out, 1);
         }
     })

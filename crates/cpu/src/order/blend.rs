@@ -15,7 +15,13 @@ pub struct Blended<S: Simd> {
 
 /// `through` is glass's transmittance.
 #[inline(always)]
-pub fn blend<S: Simd>(compose: &Compose, space: BlendSpace, source: &[F<S>; 4], through: &[F<S>; 4], destination: &[F<S>; 4]) -> Blended<S> {
+pub fn blend<S: Simd>(
+    compose: &Compose,
+    space: BlendSpace,
+    source: &[F<S>; 4],
+    through: &[F<S>; 4],
+    destination: &[F<S>; 4],
+) -> Blended<S> {
     let (one, uncovered) = (source[0].simd.f(1.0), 1.0 - source[3]);
     // Linear light may be brighter than white; alpha, and anything in a classic framebuffer, may not.
     let brightest = if space == BlendSpace::Srgb { 1.0 } else { f32::MAX };
@@ -37,7 +43,10 @@ fn by_state<S: Simd>(state: &Blend, ceiling: [f32; 4], source: &[F<S>; 4], desti
         let (new, old) = (source[k].at_most(ceiling[k]), destination[k]);
         let factors = match function.equation {
             Equation::Min | Equation::Max => [new.simd.f(1.0); 2],
-            _ => each!(n < 2, factor([function.source, function.destination][n], k, source, destination, &state.constant)),
+            _ => each!(
+                n < 2,
+                factor([function.source, function.destination][n], k, source, destination, &state.constant)
+            ),
         };
         let result = match function.equation {
             Equation::Add => new.fma(factors[0], old * factors[1]),
@@ -53,7 +62,13 @@ fn by_state<S: Simd>(state: &Blend, ceiling: [f32; 4], source: &[F<S>; 4], desti
 }
 
 #[inline(always)]
-fn factor<S: Simd>(factor: Factor, channel: usize, source: &[F<S>; 4], destination: &[F<S>; 4], constant: &[f32; 4]) -> F<S> {
+fn factor<S: Simd>(
+    factor: Factor,
+    channel: usize,
+    source: &[F<S>; 4],
+    destination: &[F<S>; 4],
+    constant: &[f32; 4],
+) -> F<S> {
     use Factor::*;
     let simd = source[0].simd;
     let value = match factor {
@@ -68,9 +83,13 @@ fn factor<S: Simd>(factor: Factor, channel: usize, source: &[F<S>; 4], destinati
         SrcAlphaSaturate => simd.f(1.0),
     };
     match factor {
-        One | OneMinusSrcColor | OneMinusDstColor | OneMinusSrcAlpha | OneMinusDstAlpha | OneMinusConstantColor | OneMinusConstantAlpha => {
-            (1.0 - value).at_least(0.0)
-        }
+        One
+        | OneMinusSrcColor
+        | OneMinusDstColor
+        | OneMinusSrcAlpha
+        | OneMinusDstAlpha
+        | OneMinusConstantColor
+        | OneMinusConstantAlpha => (1.0 - value).at_least(0.0),
         _ => value,
     }
 }

@@ -20,7 +20,13 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn add_layers<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, stack: &Stack<S>, contents: &Contents, block: &Block<S>) {
+    pub fn add_layers<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        stack: &Stack<S>,
+        contents: &Contents,
+        block: &Block<S>,
+    ) {
         self.spans.resize(TILE_PIXELS, 0..0);
         let [colors, extras] = [&stack.colors, &stack.extras].map(|rows| bytemuck::cast_slice::<_, Quad>(rows));
         for lane in 0..LANES {
@@ -32,11 +38,19 @@ impl Findings {
                 let id = contents.draw_at(pass.plan, stack.rows[row].place[lane] as usize).draw.id;
                 Layer { depth: extras[quad][0], id, color: colors[quad] }
             }));
-            self.spans[(block.corner[1] + lane / 4) * TILE + block.corner[0] + lane % 4] = start..self.layers.len() as u32;
+            self.spans[(block.corner[1] + lane / 4) * TILE + block.corner[0] + lane % 4] =
+                start..self.layers.len() as u32;
         }
     }
 
-    pub fn add_probe<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, stack: &Stack<S>, contents: &Contents, target: &Target, block: &Block<S>) {
+    pub fn add_probe<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        stack: &Stack<S>,
+        contents: &Contents,
+        target: &Target,
+        block: &Block<S>,
+    ) {
         let [x, y] = pass.window.start.map(|side| side as usize);
         let lane = y % 4 * 4 + x % 4;
         let read = |vectors: &[F<S>; 4]| vectors.map(|vector| vector[lane]);
@@ -67,7 +81,8 @@ impl Findings {
                 });
             };
             let result = read(&stack.replay_samples(pass, target, block, sample..sample + 1, Some(&mut watch)));
-            let background = if target.has_color { target.samples.color[(y * TILE + x) * N + sample] } else { pass.plan.background };
+            let background =
+                if target.has_color { target.samples.color[(y * TILE + x) * N + sample] } else { pass.plan.background };
             self.probed.push(ProbedSample { background, fragments, result });
         }
     }

@@ -47,7 +47,9 @@ fn merge_exchange(count: usize) -> impl Iterator<Item = [u32; 2]> {
     halving(top).take_while(|&bit| bit > 0).flat_map(move |bit| {
         let later = halving(top).take_while(move |&span| span > bit).map(move |span| (span - bit, bit));
         std::iter::once((bit, 0)).chain(later).flat_map(move |(distance, chosen)| {
-            (0..count.saturating_sub(distance)).filter(move |first| first & bit == chosen).map(move |first| [first, first + distance])
+            (0..count.saturating_sub(distance))
+                .filter(move |first| first & bit == chosen)
+                .map(move |first| [first, first + distance])
         })
     })
 }
@@ -58,7 +60,7 @@ type Group<const WIDTH: usize> = [[Lanes; WIDTH]; GROUP];
 #[inline(never)]
 fn run<S: Simd, const WIDTH: usize>(simd: S, table: &mut [Group<WIDTH>], sorts_groups: bool, pairs: &[[u32; 2]]) {
     kernel!(simd, {
-        let columns = (0..WIDTH * LANES).step_by(S::i32s::N);
+        let columns = (0..WIDTH * LANES).step_by(S::i32s::LEN);
         if sorts_groups {
             for group in table.iter_mut() {
                 for column in columns.clone() {
@@ -69,11 +71,16 @@ fn run<S: Simd, const WIDTH: usize>(simd: S, table: &mut [Group<WIDTH>], sorts_g
             }
         }
         for &[first, second] in pairs {
-            let Ok([first, second]) = table.get_disjoint_mut([first as usize, second as usize]) else { unreachable!("a pair is two groups") };
+            let Ok([first, second]) = table.get_disjoint_mut([first as usize, second as usize]) else {
+                unreachable!("a pair is two groups")
+            };
             for column in columns.clone() {
                 let ([a, b, c, d], [e, f, g, h]) = (load(simd, first, column), load(simd, second, column));
                 let mut keys = [a, b, c, d, e, f, g, h];
-                exchange::<S, 8, 9>(&mut keys, [[0, 4], [1, 5], [2, 6], [3, 7], [2, 4], [3, 5], [1, 2], [3, 4], [5, 6]]);
+                exchange::<S, 8, 9>(
+                    &mut keys,
+                    [[0, 4], [1, 5], [2, 6], [3, 7], [2, 4], [3, 5], [1, 2], [3, 4], [5, 6]],
+                );
                 store::<S, WIDTH>(&keys[..GROUP], first, column);
                 store::<S, WIDTH>(&keys[GROUP..], second, column);
             }
@@ -90,10 +97,10 @@ fn exchange<S: Simd, const KEYS: usize, const PAIRS: usize>(keys: &mut [S::i32s;
 
 #[inline(always)]
 fn load<S: Simd, const WIDTH: usize>(simd: S, group: &Group<WIDTH>, column: usize) -> [S::i32s; GROUP] {
-    each!(row < 4, S::i32s::from_slice(simd, &group[row][column / LANES].0[column % LANES..][..S::i32s::N]))
+    each!(row < 4, S::i32s::from_slice(simd, &group[row][column / LANES].0[column % LANES..][..S::i32s::LEN]))
 }
 
 #[inline(always)]
 fn store<S: Simd, const WIDTH: usize>(keys: &[S::i32s], group: &mut Group<WIDTH>, column: usize) {
-    each!(row < 4, keys[row].store_slice(&mut group[row][column / LANES].0[column % LANES..][..S::i32s::N]));
+    each!(row < 4, keys[row].store_slice(&mut group[row][column / LANES].0[column % LANES..][..S::i32s::LEN]));
 }

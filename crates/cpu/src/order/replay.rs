@@ -12,7 +12,7 @@ use crate::tile::{Block, Canvas, Pass, Target, passes_depth};
 /// number, and negative if the alpha test failed; only a probe keeps those.
 #[inline(always)]
 pub fn replay_word<S: Simd>(plan: &Plan, draw: &DrawPlan, kept: M<S>) -> (F<S>, M<S>) {
-    let (simd, word) = (kept.simd, draw.replay + 1);
+    let (simd, word) = (kept.token(), draw.replay + 1);
     (kept.select(simd.i(word), simd.i(-word)).as_float(), kept | M::splat(simd, plan.purpose == Purpose::Probe))
 }
 
@@ -49,7 +49,8 @@ impl<S: Simd> Stack<S> {
             let mut sum = [simd.f(0.0); 4];
             let stored = if plan.tests_late { target.depths::<S, N>(block.x, block.y) } else { [simd.f(0.0); N] };
             for sample in samples {
-                let (mut color, mut stored) = (transpose(target.colors::<S, N>(plan, block.x, block.y, sample)), stored[sample]);
+                let (mut color, mut stored) =
+                    (transpose(target.colors::<S, N>(plan, block.x, block.y, sample)), stored[sample]);
                 for step in (0..self.depth).rev() {
                     let keys = simd.load(self.keys::<N>(step, sample));
                     let words = self.words(keys);
@@ -62,7 +63,8 @@ impl<S: Simd> Stack<S> {
                     let mut waiting = keys.simd_gt(0);
                     while let Some(lane) = set_bits(waiting.to_bitmask()).next() {
                         let word = extra[3].bits()[lane];
-                        let (state, lanes) = (&plan.replays[word.unsigned_abs() as usize - 1], waiting & extra[3].bits().simd_eq(word));
+                        let (state, lanes) =
+                            (&plan.replays[word.unsigned_abs() as usize - 1], waiting & extra[3].bits().simd_eq(word));
                         let mut shows = lanes & M::splat(simd, word > 0);
                         if state.depth_func != Compare::Always {
                             shows &= passes_depth(state.depth_func, depth, margin, stored);
@@ -74,7 +76,16 @@ impl<S: Simd> Stack<S> {
                         if let Some(watch) = &mut watch {
                             // Copies, so that the originals can stay in registers when nothing watches.
                             let (source, destination, blended) = (&{ source }, &{ color }, &{ blended });
-                            watch(Step { keys, lanes, passed_alpha: word > 0, passed_depth: shows, depth, source, destination, blended });
+                            watch(Step {
+                                keys,
+                                lanes,
+                                passed_alpha: word > 0,
+                                passed_depth: shows,
+                                depth,
+                                source,
+                                destination,
+                                blended,
+                            });
                         }
                         color = each!(k < 4, shows.select(blended.result[k], color[k]));
                         waiting &= !lanes;

@@ -41,7 +41,17 @@ pub struct Stack<S: Simd> {
 
 impl<S: Simd> Stack<S> {
     pub fn new() -> Self {
-        Self { count: 0, rows: Vec::new(), colors: Vec::new(), extras: Vec::new(), planes: Vec::new(), keys: Vec::new(), depth: 0, row_mask: 0, ties: Ties::default() }
+        Self {
+            count: 0,
+            rows: Vec::new(),
+            colors: Vec::new(),
+            extras: Vec::new(),
+            planes: Vec::new(),
+            keys: Vec::new(),
+            depth: 0,
+            row_mask: 0,
+            ties: Ties::default(),
+        }
     }
 
     #[inline(always)]
@@ -98,7 +108,14 @@ impl<S: Simd> Stack<S> {
     }
 
     #[inline(never)]
-    pub fn add_large<const N: usize>(&mut self, pass: &Pass<N>, rows: &BlockRows<S>, triangles: &[Large], records: &[Record], block: &Block<S>) {
+    pub fn add_large<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        rows: &BlockRows<S>,
+        triangles: &[Large],
+        records: &[Record],
+        block: &Block<S>,
+    ) {
         let simd = block.x.simd;
         kernel!(simd, {
             let (x, y) = (block.x.float(), block.y.float());
@@ -107,7 +124,11 @@ impl<S: Simd> Stack<S> {
                 let (ranks, least) = (pass.depths(each!(k < 4, simd.f(triangle.rank[k])), x, y), triangle.least_rank);
                 let out = &mut self.rows[row];
                 for s in 0..N {
-                    out.ranks[s] = if large.is_filled { ranks[s].at_least(least) } else { ranks[s].at_least(least).only(covers(coverage, s)) };
+                    out.ranks[s] = if large.is_filled {
+                        ranks[s].at_least(least)
+                    } else {
+                        ranks[s].at_least(least).only(covers(coverage, s))
+                    };
                 }
                 (out.margin, out.place) = (simd.f(triangle.rank[3]), simd.i(triangle.place));
                 self.colors[row] = stored(transpose(rows.color(simd, large, triangle)));

@@ -31,7 +31,13 @@ pub struct Ties {
 impl Ties {
     /// `margin` is the greatest among each pixel's fragments.
     #[inline(always)]
-    pub fn settle<S: Simd, const N: usize>(&mut self, keys: &mut [[Lanes; N]], row_mask: i32, margin: F<S>, rows: &[RowRanks<S>]) {
+    pub fn settle<S: Simd, const N: usize>(
+        &mut self,
+        keys: &mut [[Lanes; N]],
+        row_mask: i32,
+        margin: F<S>,
+        rows: &[RowRanks<S>],
+    ) {
         let simd = margin.simd;
         if keys.len() < 2 {
             return;
@@ -52,7 +58,13 @@ impl Ties {
     }
 
     #[inline(never)]
-    fn settle_sample<S: Simd, const N: usize>(&mut self, keys: &mut [[Lanes; N]], sample: usize, row_mask: i32, rows: &[RowRanks<S>]) {
+    fn settle_sample<S: Simd, const N: usize>(
+        &mut self,
+        keys: &mut [[Lanes; N]],
+        sample: usize,
+        row_mask: i32,
+        rows: &[RowRanks<S>],
+    ) {
         self.close[keys.len() - 1] = 0;
         let mut continuing = 0;
         for step in 0..keys.len() - 1 {
@@ -68,16 +80,20 @@ impl Ties {
                 if let [first, second] = keys {
                     let (a, b) = (contender(first), contender(second));
                     let stays = std::hint::select_unpredictable(a.ties(&b), a.place > b.place, a.rank > b.rank);
-                    (first[sample].0[lane], second[sample].0[lane]) = std::hint::select_unpredictable(stays, (a.key, b.key), (b.key, a.key));
+                    (first[sample].0[lane], second[sample].0[lane]) =
+                        std::hint::select_unpredictable(stays, (a.key, b.key), (b.key, a.key));
                     continue;
                 }
                 self.contenders.clear();
                 self.contenders.extend(keys.iter().map(contender));
-                self.contenders.sort_unstable_by_key(|contender| std::cmp::Reverse((contender.rank.to_bits(), contender.place)));
+                self.contenders
+                    .sort_unstable_by_key(|contender| std::cmp::Reverse((contender.rank.to_bits(), contender.place)));
                 for chain in self.contenders.chunk_by_mut(Contender::ties) {
                     chain.sort_unstable_by_key(|contender| -contender.place);
                 }
-                keys.iter_mut().zip(&self.contenders).for_each(|(keys, contender)| keys[sample].0[lane] = contender.key);
+                keys.iter_mut()
+                    .zip(&self.contenders)
+                    .for_each(|(keys, contender)| keys[sample].0[lane] = contender.key);
             }
         }
     }

@@ -35,13 +35,26 @@ struct Front<S: Simd, const N: usize> {
 impl<S: Simd> Weigher<S> {
     pub fn new(simd: S) -> Self {
         let zeros = [simd.f(0.0); 4];
-        Self { open: Box::new([Open { ranks: zeros, weights: zeros, color: zeros, farthest: 0.0, margin: 0.0, place: 0 }; MOST_OPEN]) }
+        Self {
+            open: Box::new(
+                [Open { ranks: zeros, weights: zeros, color: zeros, farthest: 0.0, margin: 0.0, place: 0 }; MOST_OPEN],
+            ),
+        }
     }
 
     /// Adds the block to the canvas, or gives up and says so.
     #[inline(never)]
-    pub fn composite<const N: usize>(&mut self, pass: &Pass<N>, rows: &BlockRows<S>, triangles: &[Large], target: &Target, block: &Block<S>, canvas: &mut Canvas<S>) -> bool {
-        let (simd, open, [middle_x, middle_y]) = (block.x.simd, &mut *self.open, block.corner.map(|side| side as f32 + 1.5));
+    pub fn composite<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        rows: &BlockRows<S>,
+        triangles: &[Large],
+        target: &Target,
+        block: &Block<S>,
+        canvas: &mut Canvas<S>,
+    ) -> bool {
+        let (simd, open, [middle_x, middle_y]) =
+            (block.x.simd, &mut *self.open, block.corner.map(|side| side as f32 + 1.5));
         kernel!(simd, {
             let (mut front, mut opened) = (Front { light: [simd.f(0.0); 3], through: [simd.f(1.0); N] }, 0_u64);
             for (number, (row, coverage)) in rows.rows().iter().zip(&rows.coverage).enumerate() {
@@ -51,7 +64,11 @@ impl<S: Simd> Weigher<S> {
                 let next_bound = rows.rows().get(number + 1).map_or(f32::NEG_INFINITY, |next| next.bound);
                 let color = rows.color(simd, row, triangle);
                 if opened == 0 && next_bound < farthest {
-                    let seen = if row.is_filled { front.through } else { each!(s < N, front.through[s].only(covers(*coverage, s))) };
+                    let seen = if row.is_filled {
+                        front.through
+                    } else {
+                        each!(s < N, front.through[s].only(covers(*coverage, s)))
+                    };
                     front.add(color, seen, seen);
                     continue;
                 }

@@ -26,7 +26,8 @@ impl Compose {
         let general = Self::Blend(Blend { constant: frame.blend_space.convert(blend.constant), ..blend });
         let BlendFunction { source, destination, equation } = blend.color;
         let (weighted, covers) = (source == Factor::SrcAlpha, destination == Factor::OneMinusSrcAlpha);
-        let has_form = equation == Equation::Add && (weighted || source == Factor::One) && (covers || destination == Factor::One);
+        let has_form =
+            equation == Equation::Add && (weighted || source == Factor::One) && (covers || destination == Factor::One);
         let never_clamps = frame.blend_space == BlendSpace::Linear || (weighted && covers);
         let alpha_follows = !alpha_matters || blend.alpha == if covers { Blend::OVER.alpha } else { Blend::ADD.alpha };
         match purpose {
@@ -46,7 +47,10 @@ impl Compose {
 pub(super) fn alpha_matters(frame: &Frame) -> bool {
     let reads_alpha = |factor| matches!(factor, Factor::DstAlpha | Factor::OneMinusDstAlpha | Factor::SrcAlphaSaturate);
     frame.background[3] < 1.0
-        || frame.draws.iter().any(|draw| reads_alpha(draw.state.blend.color.source) || reads_alpha(draw.state.blend.color.destination))
+        || frame
+            .draws
+            .iter()
+            .any(|draw| reads_alpha(draw.state.blend.color.source) || reads_alpha(draw.state.blend.color.destination))
 }
 
 /// The state with which a ranked fragment is blended.
@@ -63,7 +67,8 @@ pub(super) fn number_replays(draws: &mut [DrawPlan], tests_late: bool) -> Vec<Re
     const RECENT: usize = 16;
     let mut replays: Vec<Replay> = Vec::new();
     for draw in draws.iter_mut().filter(|draw| draw.is_ranked()) {
-        let depth_func = if tests_late { std::mem::replace(&mut draw.depth_func, Compare::Always) } else { Compare::Always };
+        let depth_func =
+            if tests_late { std::mem::replace(&mut draw.depth_func, Compare::Always) } else { Compare::Always };
         let replay = Replay { compose: draw.compose, depth_func, writes_depth: draw.writes_depth };
         let known = (replays.len().saturating_sub(RECENT)..replays.len()).rfind(|&k| replays[k] == replay);
         draw.replay = known.unwrap_or_else(|| {

@@ -90,7 +90,8 @@ impl DepthScale {
         let scale = f64::from(range[1].clamp(0.0, 1.0) - range[0].clamp(0.0, 1.0));
         let offset = self.between(range[1]) - scale * self.far;
         let lift = f64::from(lift) / self.focal;
-        let (scale, offset) = if self.perspective { (scale * (1.0 + lift), offset) } else { (scale, offset + scale * lift) };
+        let (scale, offset) =
+            if self.perspective { (scale * (1.0 + lift), offset) } else { (scale, offset + scale * lift) };
         DepthMap { scale: scale as f32, offset: offset as f32 }
     }
 }

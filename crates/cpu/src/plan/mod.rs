@@ -199,8 +199,13 @@ fn route(frame: &Frame, purpose: Purpose, draw: &Draw, follows_blending: bool) -
         Purpose::Layers => Route::Ranked(Rank::Depth),
         Purpose::Surfaces { threshold } => {
             let material = &draw.material;
-            let varies = draw.mesh.has_translucent_colors() || [Map::Color, Map::Opacity].iter().any(|map| material.maps.contains_key(map));
-            let passes = if frame.is_solid(draw) { draw.opacity >= threshold } else { !varies && draw.opacity * material.color[3] >= threshold };
+            let varies = draw.mesh.has_translucent_colors()
+                || [Map::Color, Map::Opacity].iter().any(|map| material.maps.contains_key(map));
+            let passes = if frame.is_solid(draw) {
+                draw.opacity >= threshold
+            } else {
+                !varies && draw.opacity * material.color[3] >= threshold
+            };
             unranked(is_tested || !passes)
         }
         _ if frame.sorts(draw) && frame.order == Order::Exact => Route::Ranked(Rank::Depth),

@@ -37,19 +37,28 @@ impl Placement {
     pub fn new(frame: &Frame, draw: &Draw, depth: &DepthScale) -> Option<Self> {
         let (view, bounds) = (&frame.view, draw.mesh.bounds());
         let (model, to_eye) = (draw.transform.matrix3, view.eye - draw.transform.translation);
-        let cofactors = DMat3::from_cols(model.y_axis.cross(model.z_axis), model.z_axis.cross(model.x_axis), model.x_axis.cross(model.y_axis));
+        let cofactors = DMat3::from_cols(
+            model.y_axis.cross(model.z_axis),
+            model.z_axis.cross(model.x_axis),
+            model.x_axis.cross(model.y_axis),
+        );
         let (determinant, stretch) = (model.x_axis.dot(cofactors.x_axis), largest(&model));
         // A flattened mesh has no space of its own for the eye to be in.
         let is_flattened = determinant.abs() <= 1e-9 * stretch.powi(3);
         let pivot = if is_flattened { DVec3::ZERO } else { cofactors.transpose() * to_eye / determinant }.as_vec3();
-        let to_view = DAffine3::from_mat3_translation(view.rotation * model, view.rotation * (model * pivot.as_dvec3() - to_eye));
+        let to_view =
+            DAffine3::from_mat3_translation(view.rotation * model, view.rotation * (model * pivot.as_dvec3() - to_eye));
         let seen = bounds.transformed(&(to_view * DAffine3::from_translation(-pivot.as_dvec3())));
         let margin = if draw.mesh.topology() == Topology::Triangles { 1.0 } else { f64::from(draw.width) + 1.0 };
         let hides = |plane: DVec4| {
             let best = DVec3::select(plane.truncate().cmpgt(DVec3::ZERO), seen.max, seen.min);
             plane.dot(best.extend(1.0)) < 0.0
         };
-        if seen.is_empty() || !to_view.is_finite() || !pivot.is_finite() || Self::view_planes(frame, depth, margin).into_iter().any(hides) {
+        if seen.is_empty()
+            || !to_view.is_finite()
+            || !pivot.is_finite()
+            || Self::view_planes(frame, depth, margin).into_iter().any(hides)
+        {
             return None;
         }
         let [x, y, z] = [0, 1, 2].map(|k| to_view.matrix3.row(k).extend(to_view.translation[k]));

@@ -48,8 +48,12 @@ impl Textures {
             let applies = |&(&map, texture): &(&Map, &Texture)| {
                 !mesh.uvs(texture.uv_set).is_empty() && (draw.lit || matches!(map, Map::Color | Map::Opacity))
             };
-            let wanted: Wanted =
-                material.maps.iter().filter(applies).map(|(&map, texture)| (map, texture, recipe(frame, draw, map, texture))).collect();
+            let wanted: Wanted = material
+                .maps
+                .iter()
+                .filter(applies)
+                .map(|(&map, texture)| (map, texture, recipe(frame, draw, map, texture)))
+                .collect();
             let known = last_of_material.entry(Arc::as_ptr(material)).or_insert(0);
             if !sets[*known].iter().map(|want| (want.0, want.2)).eq(wanted.iter().map(|want| (want.0, want.2))) {
                 *known = sets.len();
@@ -69,7 +73,8 @@ impl Textures {
                 jobs.len() - 1
             })
         };
-        let numbers: Vec<Vec<usize>> = sets.iter().map(|set| set.iter().map(|want| number(want.1, want.2)).collect()).collect();
+        let numbers: Vec<Vec<usize>> =
+            sets.iter().map(|set| set.iter().map(|want| number(want.1, want.2)).collect()).collect();
         let chains: Vec<_> = jobs.par_iter().map(|(image, recipe)| image.mip_chain(*recipe)).collect();
 
         let bind = |(set, numbers): (Wanted, Vec<usize>)| {

@@ -7,11 +7,8 @@ use super::texture::{Levels, Place};
 use crate::simd::*;
 
 /// The studio's soft boxes in view space: direction, radiance, and the irradiance over π on a surface that faces it.
-const SOFT_BOXES: [([f32; 3], f32, f32); 3] = [
-    ([-0.46, 0.62, 0.6356], 7.0, 0.56),
-    ([0.80, 0.08, 0.5946], 2.6, 0.21),
-    ([0.22, 0.62, -0.7531], 4.5, 0.30),
-];
+const SOFT_BOXES: [([f32; 3], f32, f32); 3] =
+    [([-0.46, 0.62, 0.6356], 7.0, 0.56), ([0.80, 0.08, 0.5946], 2.6, 0.21), ([0.22, 0.62, -0.7531], 4.5, 0.30)];
 /// One minus the cosine of the angle from a soft box's centre to its edge.
 const SOFT_BOX_SIZE: f32 = 0.075;
 /// The radiance of the studio's floor, and of its walls and ceiling.
@@ -55,7 +52,9 @@ impl<'a> Surroundings<'a> {
             Self::Map { map, rows, .. } => {
                 let [x, y, z] = each!(k < 3, along(spot.normal, rows[k]));
                 let mut matte = each!(k < 3, simd.f(map.diffuse[0][k]));
-                for (term, coefficients) in [x, y, z, x * y, y * z, z * x, x * x - z * z, y * y].into_iter().zip(&map.diffuse[1..]) {
+                for (term, coefficients) in
+                    [x, y, z, x * y, y * z, z * x, x * x - z * z, y * y].into_iter().zip(&map.diffuse[1..])
+                {
                     matte = each!(k < 3, term.fma(coefficients[k], matte[k]));
                 }
                 [each!(k < 3, matte[k].at_least(0.0)), each!(k < 3, texel[k] * texel[k] * map.peak)]
@@ -72,7 +71,11 @@ pub fn map_place<S: Simd>(spot: &Spot<S>, rows: &[[f32; 3]; 3], levels: &Levels)
     let scale = 1.0 / (x.abs() + y.abs() + z.abs()).at_least(1e-20);
     let flat = [x * scale, z * scale];
     let point = each!(k < 2, y.simd_ge(0.0).select(flat[k], (1.0 - flat[1 - k].abs()).copysign(flat[k])));
-    Place { uv: each!(k < 2, point[k].fma(0.5, 0.5).unit()), level: spot.roughness * levels.last(), nearest: M::splat(x.simd, false) }
+    Place {
+        uv: each!(k < 2, point[k].fma(0.5, 0.5).unit()),
+        level: spot.roughness * levels.last(),
+        nearest: M::splat(x.simd, false),
+    }
 }
 
 /// Of the light from all around, the shares that reflectance head on and at a grazing angle scale (Karis's fit).

@@ -70,13 +70,26 @@ impl<'a> Lighting<'a> {
             Lamp {
                 axis: (view.rotation * -light.direction.as_dvec3()).as_vec3().to_array(),
                 color: light.color.map(|channel| channel / PI),
-                near: (light.kind != LightKind::Directional).then(|| NearLamp { position, inverse_range_squared: 1.0 / (light.range * light.range), cone }),
+                near: (light.kind != LightKind::Directional).then(|| NearLamp {
+                    position,
+                    inverse_range_squared: 1.0 / (light.range * light.range),
+                    cone,
+                }),
             }
         };
         let y = glam::DVec3::new(0.5 - view.center.y, 0.0, 1.0) / view.focal.y;
         let x = (glam::DVec3::new(view.center.x - 0.5, -1.0, 0.0) - y * view.skew) / view.focal.x;
-        let to_eye = if view.projection == Projection::Perspective { [x, y].map(|row| row.as_vec3().to_array()) } else { [[0.0; 3]; 2] };
-        Self { lamps: frame.lights.iter().map(lamp).collect(), needs_positions: frame.lights.iter().any(|light| light.kind != LightKind::Directional), surroundings: Surroundings::new(frame), to_eye }
+        let to_eye = if view.projection == Projection::Perspective {
+            [x, y].map(|row| row.as_vec3().to_array())
+        } else {
+            [[0.0; 3]; 2]
+        };
+        Self {
+            lamps: frame.lights.iter().map(lamp).collect(),
+            needs_positions: frame.lights.iter().any(|light| light.kind != LightKind::Directional),
+            surroundings: Surroundings::new(frame),
+            to_eye,
+        }
     }
 
     /// The unit direction to the eye from these pixels of the picture.
@@ -89,7 +102,13 @@ impl<'a> Lighting<'a> {
 
     /// Adds the punctual lights, by glTF's BRDF. `dielectric` is a non-metal's greatest reflectance head on and grazing.
     #[inline(always)]
-    pub fn add_lamps<S: Simd>(&self, spot: &Spot<S>, position: &[F<S>; 3], dielectric: [F<S>; 2], sum: &mut Gathered<S>) {
+    pub fn add_lamps<S: Simd>(
+        &self,
+        spot: &Spot<S>,
+        position: &[F<S>; 3],
+        dielectric: [F<S>; 2],
+        sum: &mut Gathered<S>,
+    ) {
         if self.lamps.is_empty() {
             return;
         }

@@ -29,8 +29,12 @@ impl<S: Simd> Shader<S> {
                     if let Some(place) = bump {
                         let (unit, texel) = (normalize(normal), &self.texels[place][row]);
                         let (tangent, bitangent) = tangents(weights, job, place, unit);
-                        let (right, up) = (texel[0].fma(2.0 * strength, -strength), texel[1].fma(2.0 * strength, -strength));
-                        normal = each!(k < 3, tangent[k].fma(right, bitangent[k].fma(up, unit[k] * texel[2].fma(2.0, -1.0))));
+                        let (right, up) =
+                            (texel[0].fma(2.0 * strength, -strength), texel[1].fma(2.0 * strength, -strength));
+                        normal = each!(
+                            k < 3,
+                            tangent[k].fma(right, bitangent[k].fma(up, unit[k] * texel[2].fma(2.0, -1.0)))
+                        );
                     }
                     let normal = normalize(each!(k < 3, along(normal, to_view[k])));
                     let flip = simd.i(i32::MIN).only(weights.is_back);
@@ -53,7 +57,8 @@ fn sides<S: Simd>(weights: &Weights<S>, job: &Job) -> [[F<S>; 3]; 3] {
 fn tangents<S: Simd>(weights: &Weights<S>, job: &Job, place: usize, normal: [F<S>; 3]) -> ([F<S>; 3], [F<S>; 3]) {
     let mesh = job.draw.draw.mesh.padded();
     let (tangent, handedness) = if mesh.tangents.is_empty() {
-        let ([_, second, third], [_, to_second, to_third]) = (sides(weights, job), weights.steps(&mesh.uvs[job.textures().bound[place].uv_set]));
+        let ([_, second, third], [_, to_second, to_third]) =
+            (sides(weights, job), weights.steps(&mesh.uvs[job.textures().bound[place].uv_set]));
         let winding = normal[0].simd.f(1.0).copysign(to_second[0] * to_third[1] - to_third[0] * to_second[1]);
         let tangent = each!(k < 3, (second[k] * to_third[1] - third[k] * to_second[1]) * winding);
         // Green points up the image, which is the way that v falls.

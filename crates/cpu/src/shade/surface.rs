@@ -24,7 +24,10 @@ pub struct Layer<S: Simd> {
 impl<S: Simd> Layer<S> {
     pub fn blank(simd: S) -> Self {
         let zero = simd.f(0.0);
-        Self { spots: [Spot { normal: [zero; 3], to_eye: [zero; 3], facing: zero, roughness: zero }; RUN], reflections: [[zero; 4]; RUN] }
+        Self {
+            spots: [Spot { normal: [zero; 3], to_eye: [zero; 3], facing: zero, roughness: zero }; RUN],
+            reflections: [[zero; 4]; RUN],
+        }
     }
 }
 
@@ -67,7 +70,8 @@ impl<S: Simd> Shader<S> {
         kernel!(simd, {
             for (number, (row, spot)) in rows.iter().zip(spots).enumerate() {
                 let value = varied(simd, factor, texels, number, channel);
-                spot.roughness = if map == Map::SpecularGlossiness { 1.0 - value } else { value }.at_least(SMOOTHEST).at_most(1.0);
+                spot.roughness =
+                    if map == Map::SpecularGlossiness { 1.0 - value } else { value }.at_least(SMOOTHEST).at_most(1.0);
                 spot.to_eye = lighting.to_eye(row.x + origin[0] as f32, row.y + origin[1] as f32);
                 spot.facing = dot(spot.normal, spot.to_eye);
                 if let Surroundings::Map { rows, levels, .. } = &lighting.surroundings {
@@ -135,12 +139,18 @@ impl<S: Simd> Shader<S> {
         let simd = self.simd;
         if let Some(factors) = material.specular_glossiness {
             let facing = each!(k < 3, varied(simd, factors[k], self.map(job, Map::SpecularGlossiness), row, k));
-            return Response { diffuse: base, facing, grazing: simd.f(1.0), dielectric: [greatest(facing), simd.f(1.0)] };
+            return Response {
+                diffuse: base,
+                facing,
+                grazing: simd.f(1.0),
+                dielectric: [greatest(facing), simd.f(1.0)],
+            };
         }
         let metal = varied(simd, material.metallic, self.map(job, Map::MetalRoughness), row, 2);
         let strength = varied(simd, material.specular, self.map(job, Map::Specular), row, 3);
         let tints = self.map(job, Map::SpecularColor);
-        let facing = each!(k < 3, varied(simd, reflectance * material.specular_color[k], tints, row, k).at_most(1.0) * strength);
+        let facing =
+            each!(k < 3, varied(simd, reflectance * material.specular_color[k], tints, row, k).at_most(1.0) * strength);
         Response {
             diffuse: each!(k < 3, base[k] * (1.0 - metal)),
             facing: each!(k < 3, mix(facing[k], base[k], metal)),
@@ -157,7 +167,10 @@ impl<S: Simd> Shader<S> {
         let absorbs = job.draw.compose == Compose::Glass && glass_depth > 0.0;
         kernel!(simd, {
             for (row, out) in shaded.iter_mut().enumerate() {
-                let mut color = each!(k < 3, out.color[k] + varied(simd, material.emissive[k], self.map(job, Map::Emissive), row, k));
+                let mut color = each!(
+                    k < 3,
+                    out.color[k] + varied(simd, material.emissive[k], self.map(job, Map::Emissive), row, k)
+                );
                 if absorbs {
                     let depth = varied(simd, glass_depth, self.map(job, Map::Thickness), row, 1);
                     for (through, left) in out.extra.iter_mut().zip(material.attenuation_color) {
@@ -167,9 +180,13 @@ impl<S: Simd> Shader<S> {
                 if material.clearcoat > 0.0 {
                     let strength = varied(simd, material.clearcoat, self.map(job, Map::Clearcoat), row, 0);
                     let light = self.gather_light(job, 1, row, [simd.f(COAT_REFLECTANCE), simd.f(1.0)]);
-                    let reflected = schlick(self.layers[1].spots[row].facing.abs()).fma(1.0 - COAT_REFLECTANCE, COAT_REFLECTANCE);
+                    let reflected =
+                        schlick(self.layers[1].spots[row].facing.abs()).fma(1.0 - COAT_REFLECTANCE, COAT_REFLECTANCE);
                     let beneath = reflected.fma(-strength, 1.0);
-                    color = each!(k < 3, light.facing[k].fma(COAT_REFLECTANCE, light.grazing[k]).fma(strength, color[k] * beneath));
+                    color = each!(
+                        k < 3,
+                        light.facing[k].fma(COAT_REFLECTANCE, light.grazing[k]).fma(strength, color[k] * beneath)
+                    );
                     out.extra = each!(k < 3, out.extra[k] * beneath);
                 }
                 out.color = [color[0], color[1], color[2], out.color[3]];
@@ -181,12 +198,14 @@ impl<S: Simd> Shader<S> {
 /// Exposure, the tone curve and the blend space.
 #[inline(never)]
 fn develop<S: Simd>(job: &Job, shaded: &mut [Shaded<S>]) {
-    let (frame, space, compose) = (job.plan.frame, job.plan.blend_space, job.draw.is_ranked().then_some(job.draw.compose));
+    let (frame, space, compose) =
+        (job.plan.frame, job.plan.blend_space, job.draw.is_ranked().then_some(job.draw.compose));
     let (exposure, tone_curve) = (frame.exposure, frame.tone_curve);
-    kernel!(shaded[0].kept.simd, {
+    kernel!(shaded[0].kept.token(), {
         for out in shaded {
             // The upper limit keeps an overflow from turning every later sum at the sample into a NaN.
-            let (mut color, alpha) = (each!(k < 3, (out.color[k] * exposure).at_least(0.0).at_most(1e12)), out.color[3]);
+            let (mut color, alpha) =
+                (each!(k < 3, (out.color[k] * exposure).at_least(0.0).at_most(1e12)), out.color[3]);
             if tone_curve == ToneCurve::Neutral {
                 color = neutral(color);
             }
@@ -195,7 +214,8 @@ fn develop<S: Simd>(job: &Job, shaded: &mut [Shaded<S>]) {
             }
             out.color = match compose {
                 Some(Compose::Glass) => {
-                    let through = if space == BlendSpace::Srgb { each!(k < 3, encode_srgb(out.extra[k])) } else { out.extra };
+                    let through =
+                        if space == BlendSpace::Srgb { each!(k < 3, encode_srgb(out.extra[k])) } else { out.extra };
                     out.extra = each!(k < 3, through[k].unit().fma(alpha, 1.0 - alpha));
                     let cover = (out.extra[0] + out.extra[1] + out.extra[2]).fma(-1.0 / 3.0, 1.0).unit();
                     [color[0] * alpha, color[1] * alpha, color[2] * alpha, cover]

@@ -147,8 +147,14 @@ impl<S: Simd> Sampling<S> {
                 for &[word, weights] in &taps.rows[..2 * taps.count] {
                     let pairs = gather_quads(source, word);
                     sums = each!(k < 4, {
-                        let by_channel = pairs[k].swizzle_dyn_within_blocks(bytes(simd, [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15]));
-                        sums[k] + by_channel.bitcast::<i16x32<S>>().pairwise_dot_product(spread(weights.as_float(), k).bitcast::<i16x32<S>>())
+                        let by_channel = pairs[k].swizzle_dyn_within_blocks(bytes(
+                            simd,
+                            [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15],
+                        ));
+                        sums[k]
+                            + by_channel
+                                .bitcast::<i16x32<S>>()
+                                .pairwise_dot_product(spread(weights.as_float(), k).bitcast::<i16x32<S>>())
                     });
                 }
                 let sums = transpose(each!(k < 4, sums[k].float()));
@@ -161,7 +167,12 @@ impl<S: Simd> Sampling<S> {
 }
 
 #[inline(always)]
-fn level_taps<S: Simd>([start, pitch, width, height]: [F<S>; 4], place: &Place<S>, borders: Option<[bool; 2]>, share: F<S>) -> [[I<S>; 2]; 2] {
+fn level_taps<S: Simd>(
+    [start, pitch, width, height]: [F<S>; 4],
+    place: &Place<S>,
+    borders: Option<[bool; 2]>,
+    share: F<S>,
+) -> [[I<S>; 2]; 2] {
     let size = [width, height];
     // In texels from the centre of the apron's first.
     let mut at = each!(k < 2, place.uv[k].fma(size[k], 0.5));

@@ -45,7 +45,13 @@ pub fn weigh<S: Simd>(records: &[Record], rows: &[Row<S>], with_slopes: bool, we
 impl<S: Simd> Weights<S> {
     pub fn blank(simd: S) -> Self {
         let zeros = [simd.f(0.0); 2];
-        Self { shares: zeros, slopes: [zeros; 2], vertices: [simd.i(0); 3], is_back: M::splat(simd, false), shared: None }
+        Self {
+            shares: zeros,
+            slopes: [zeros; 2],
+            vertices: [simd.i(0); 3],
+            is_back: M::splat(simd, false),
+            shared: None,
+        }
     }
 
     #[inline(always)]
@@ -77,7 +83,7 @@ impl<S: Simd> Weights<S> {
 
     #[inline(always)]
     fn shared_steps<const WIDTH: usize>(&self, attribute: &[[f32; WIDTH]], vertices: [usize; 3]) -> [[F<S>; WIDTH]; 3] {
-        let (simd, [a, b, c]) = (self.is_back.simd, each!(k < 3, &attribute[vertices[k]]));
+        let (simd, [a, b, c]) = (self.is_back.token(), each!(k < 3, &attribute[vertices[k]]));
         [each!(k < WIDTH, simd.f(a[k])), each!(k < WIDTH, simd.f(b[k] - a[k])), each!(k < WIDTH, simd.f(c[k] - a[k]))]
     }
 

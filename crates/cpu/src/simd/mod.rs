@@ -106,7 +106,11 @@ impl<S: Simd> Floats<S> for F<S> {
     #[inline(always)]
     fn fma(self, factor: impl SimdInto<F<S>, S>, addend: impl SimdInto<F<S>, S>) -> Self {
         let (factor, addend) = (factor.simd_into(self.simd), addend.simd_into(self.simd));
-        if is_portable(self.simd.level()) { emulated_fma(self, factor, addend) } else { self.mul_add_precise(factor, addend) }
+        if is_portable(self.simd.level()) {
+            emulated_fma(self, factor, addend)
+        } else {
+            self.mul_add_precise(factor, addend)
+        }
     }
 
     // On x86 the plain instructions already return their second operand for a NaN.

@@ -22,7 +22,9 @@ pub fn gather_quads<S: Simd, T: Pod>(records: &[T], word: I<S>) -> [F<S>; 4] {
         let quads = each!(j < 4, {
             // SAFETY: each place was clamped above so that four words from it lie within `records`, and any bits are a
             // float. The volatile read of a local keeps the compiler from using slower lane extractions.
-            let quad = unsafe { base.add((&raw const word[4 * j + k]).read_volatile() as usize).cast::<Quad>().read_unaligned() };
+            let quad = unsafe {
+                base.add((&raw const word[4 * j + k]).read_volatile() as usize).cast::<Quad>().read_unaligned()
+            };
             f32x4::simd_from(simd, quad)
         });
         quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
@@ -114,7 +116,12 @@ mod x86 {
         #[inline(always)]
         fn zip_256(level: Avx2, a: Words, b: Words) -> [Words; 2] {
             let ([a0, a1], [b0, b1]): ([__m256; 2], [__m256; 2]) = (cast(a), cast(b));
-            cast([_mm256_unpacklo_ps(a0, b0), _mm256_unpacklo_ps(a1, b1), _mm256_unpackhi_ps(a0, b0), _mm256_unpackhi_ps(a1, b1)])
+            cast([
+                _mm256_unpacklo_ps(a0, b0),
+                _mm256_unpacklo_ps(a1, b1),
+                _mm256_unpackhi_ps(a0, b0),
+                _mm256_unpackhi_ps(a1, b1),
+            ])
         }
     );
 }

@@ -41,15 +41,21 @@ impl<S: Simd> Blocks<S> {
 impl<S: Simd> Worker<S> {
     #[inline(never)]
     pub(super) fn resolve<const N: usize>(&mut self, pass: &Pass<N>) {
-        let (simd, [start, end]) = (self.simd, [pass.window.start, pass.window.end].map(|corner| corner.map(|side| side as usize)));
+        let (simd, [start, end]) =
+            (self.simd, [pass.window.start, pass.window.end].map(|corner| corner.map(|side| side as usize)));
         kernel!(simd, {
             for region in 0..(TILE / REGION).pow(2) {
                 let corner = [region % (TILE / REGION) * REGION, region / (TILE / REGION) * REGION];
-                let [columns, rows] = each!(k < 2, (corner[k].max(start[k] / 4 * 4)..end[k].min(corner[k] + REGION)).step_by(4));
+                let [columns, rows] =
+                    each!(k < 2, (corner[k].max(start[k] / 4 * 4)..end[k].min(corner[k] + REGION)).step_by(4));
                 let mut is_sorted = false;
                 for top in rows {
                     for left in columns.clone() {
-                        let block = Block { corner: [left, top], x: (simd.lanes() & 3) + left as i32, y: (simd.lanes() >> 2) + top as i32 };
+                        let block = Block {
+                            corner: [left, top],
+                            x: (simd.lanes() & 3) + left as i32,
+                            y: (simd.lanes() >> 2) + top as i32,
+                        };
                         if self.large.touched >> block.number() & 1 == 0 {
                             self.blocks.rows.clear();
                         } else {
@@ -73,7 +79,9 @@ impl<S: Simd> Worker<S> {
             if rows.rows().is_empty() {
                 return self.canvas.add_target::<N>(pass.plan, &self.target, block);
             }
-            if !pass.replays && weigher.composite(pass, rows, &self.large.triangles, &self.target, block, &mut self.canvas) {
+            if !pass.replays
+                && weigher.composite(pass, rows, &self.large.triangles, &self.target, block, &mut self.canvas)
+            {
                 return;
             }
         }

@@ -61,8 +61,13 @@ impl<S: Simd> Canvas<S> {
                     Some(words) if !is_summed => words,
                     _ => {
                         let color = self.straight(plan, number);
-                        let encoded = if plan.blend_space == BlendSpace::Linear { each!(k < 3, encode_srgb(color[k])) } else { each!(k < 3, color[k].unit()) };
-                        let [red, green, blue, alpha] = each!(k < 4, if k < 3 { encoded[k % 3] } else { color[3] }.fma(255.0, 0.5).int());
+                        let encoded = if plan.blend_space == BlendSpace::Linear {
+                            each!(k < 3, encode_srgb(color[k]))
+                        } else {
+                            each!(k < 3, color[k].unit())
+                        };
+                        let [red, green, blue, alpha] =
+                            each!(k < 4, if k < 3 { encoded[k % 3] } else { color[3] }.fma(255.0, 0.5).int());
                         red | (green << 8) | (blue << 16) | (alpha << 24)
                     }
                 };
@@ -99,8 +104,11 @@ impl<S: Simd> Canvas<S> {
     #[inline(always)]
     fn straight(&self, plan: &Plan, number: usize) -> [F<S>; 4] {
         let (simd, share) = (self.simd, 1.0 / plan.offsets.len() as f32);
-        let [red, green, blue, alpha] =
-            if self.summed >> number & 1 != 0 { each!(k < 4, self.sums[number][k] * share) } else { each!(k < 4, simd.f(plan.background[k])) };
+        let [red, green, blue, alpha] = if self.summed >> number & 1 != 0 {
+            each!(k < 4, self.sums[number][k] * share)
+        } else {
+            each!(k < 4, simd.f(plan.background[k]))
+        };
         if plan.background[3] >= 1.0 {
             return [red, green, blue, simd.f(1.0)];
         }

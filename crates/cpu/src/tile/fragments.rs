@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use pellucid_frame::Compare;
 
-use super::stream::{Stream, pixel_of};
 use super::setup::LEAST_DEPTH;
+use super::stream::{Stream, pixel_of};
 use super::{Block, Pass, Record, TILE, TILE_PIXELS, Worker};
 use crate::order::{margin_of_rank, replay_word};
 use crate::plan::{DrawPlan, Rank, Route};
@@ -54,16 +54,29 @@ impl Fragments {
     #[inline(always)]
     pub fn heads<S: Simd>(&self, block: &Block<S>) -> I<S> {
         let first = block.corner[1] * TILE + block.corner[0];
-        let rows = each!(row < 4, fearless_simd::i32x4::from_slice(block.x.simd, &self.heads[first + row * TILE..][..4]));
+        let rows =
+            each!(row < 4, fearless_simd::i32x4::from_slice(block.x.simd, &self.heads[first + row * TILE..][..4]));
         rows[0].combine(rows[1]).combine(rows[2].combine(rows[3]))
     }
 
     /// Adds the fragments that the stream shaded last. `base` is the place in the contents of the first record.
     #[inline(never)]
-    fn add<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, draw: &DrawPlan, stream: &Stream<S>, fragments: Range<usize>, records: &[Record], base: usize) {
+    fn add<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        draw: &DrawPlan,
+        stream: &Stream<S>,
+        fragments: Range<usize>,
+        records: &[Record],
+        base: usize,
+    ) {
         let (simd, start) = (stream.rows[0].x.simd, self.count + 1);
         let used = [true, N > 1, true, pass.replays, pass.plan.tests_late];
-        for (array, _) in [&mut self.links, &mut self.ranks, &mut self.colors, &mut self.extras, &mut self.planes].into_iter().zip(used).filter(|pair| pair.1) {
+        for (array, _) in [&mut self.links, &mut self.ranks, &mut self.colors, &mut self.extras, &mut self.planes]
+            .into_iter()
+            .zip(used)
+            .filter(|pair| pair.1)
+        {
             grow(array, start + fragments.len() + LANES, [0.0; 4]);
         }
         self.count += fragments.len();
@@ -81,7 +94,11 @@ impl Fragments {
                 let (word, kept) = replay_word(pass.plan, draw, shaded.kept);
                 let covered = stream.covered::<N>(first);
                 let ranks = each!(s < N, ranks[s].only(covered[s] & kept));
-                store_quads([ranks[0], margin, (row.record + base as i32).as_float(), margin], &mut self.links[at..], 1);
+                store_quads(
+                    [ranks[0], margin, (row.record + base as i32).as_float(), margin],
+                    &mut self.links[at..],
+                    1,
+                );
                 store_quads(shaded.color, &mut self.colors[at..], 1);
                 if N > 1 {
                     store_quads(each!(s < 4, ranks[s % N]), &mut self.ranks[at..], 1);
@@ -94,7 +111,9 @@ impl Fragments {
                 }
             }
             let heads = &mut *self.heads;
-            for ((link, &code), number) in self.links[start..].iter_mut().zip(&stream.codes[fragments]).zip(start as i32..) {
+            for ((link, &code), number) in
+                self.links[start..].iter_mut().zip(&stream.codes[fragments]).zip(start as i32..)
+            {
                 link[3] = f32::from_bits(std::mem::replace(&mut heads[pixel_of(code)], number) as u32);
             }
         })

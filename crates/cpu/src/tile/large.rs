@@ -51,7 +51,15 @@ impl LargeTriangles {
 
     /// Adds one triangle of a batch, unless it misses the window.
     #[inline(never)]
-    pub fn add<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, draw: usize, batch: &Batch<S>, lane: usize, record: &Record, place: usize) {
+    pub fn add<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        draw: usize,
+        batch: &Batch<S>,
+        lane: usize,
+        record: &Record,
+        place: usize,
+    ) {
         let simd = batch.top.simd;
         kernel!(simd, {
             let (mut from, mut to, mut touched, mut filled) = ([0; TILE], [0; TILE], 0, 0);
@@ -65,7 +73,8 @@ impl LargeTriangles {
                 let rows: [i32; LANES] = (any | (not_all << 8)).into();
                 for (strip, [a, b, c, d]) in rows.as_chunks().0.iter().enumerate() {
                     let (bits, shift) = (a | b | c | d, 8 * (top / 4 + strip));
-                    (touched, filled) = (touched | u64::from(bits as u8) << shift, filled | u64::from(!(bits >> 8) as u8) << shift);
+                    (touched, filled) =
+                        (touched | u64::from(bits as u8) << shift, filled | u64::from(!(bits >> 8) as u8) << shift);
                 }
             }
             if touched == 0 {
@@ -77,8 +86,23 @@ impl LargeTriangles {
                 _ => ([batch.rank[lane], 0.0, 0.0, batch.rank[lane] * MARGIN_OF_RANK], batch.rank[lane]),
             };
             let spread = (rank[1].abs() + rank[2].abs()) * if N == 1 { 1.5 } else { 2.0 } + 1.5 * rank[3];
-            let flat = flat_color(pass.plan, planned, each!(k < 3, (record.corners[k][3].to_bits() as i32 & !BACK_FACING) as usize));
-            self.triangles.push(Large { from, to, touched, filled, rank, spread, least_rank, flat, draw, place: place as i32 });
+            let flat = flat_color(
+                pass.plan,
+                planned,
+                each!(k < 3, (record.corners[k][3].to_bits() as i32 & !BACK_FACING) as usize),
+            );
+            self.triangles.push(Large {
+                from,
+                to,
+                touched,
+                filled,
+                rank,
+                spread,
+                least_rank,
+                flat,
+                draw,
+                place: place as i32,
+            });
             self.records.push(*record);
             self.touched |= touched;
         })
@@ -146,7 +170,14 @@ pub struct BlockRows<S: Simd> {
 
 impl<S: Simd> BlockRows<S> {
     pub fn new() -> Self {
-        Self { rows: Vec::new(), count: 0, coverage: Vec::new(), to_shade: Vec::new(), shaded: Vec::new(), stretches: Vec::new() }
+        Self {
+            rows: Vec::new(),
+            count: 0,
+            coverage: Vec::new(),
+            to_shade: Vec::new(),
+            shaded: Vec::new(),
+            stretches: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -159,7 +190,14 @@ impl<S: Simd> BlockRows<S> {
     }
 
     /// Finds and shades the rows of a block of the region that was sorted last.
-    pub fn fill<const N: usize>(&mut self, pass: &Pass<N>, large: &LargeTriangles, target: &Target, block: &Block<S>, shader: &mut Shader<S>) {
+    pub fn fill<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        large: &LargeTriangles,
+        target: &Target,
+        block: &Block<S>,
+        shader: &mut Shader<S>,
+    ) {
         let simd = block.x.simd;
         if self.rows.len() < large.key_rows {
             let room = 2 * large.key_rows;
@@ -182,7 +220,13 @@ impl<S: Simd> BlockRows<S> {
 
     /// Lists the rows that cover a sample and pass the depth test, and returns how many of them need shading.
     #[inline(never)]
-    fn find<const N: usize>(&mut self, pass: &Pass<N>, large: &LargeTriangles, target: &Target, block: &Block<S>) -> usize {
+    fn find<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        large: &LargeTriangles,
+        target: &Target,
+        block: &Block<S>,
+    ) -> usize {
         let (simd, mask, [left, top]) = (block.x.simd, large.number_mask(), block.corner);
         let (lane, bit) = (top / 4 % 4 * 4 + left / 4 % 4, 1 << (top / 4 * 8 + left / 4));
         kernel!(simd, {
@@ -199,7 +243,11 @@ impl<S: Simd> BlockRows<S> {
                 let mut is_filled = triangle.filled & bit != 0;
                 let func = if target.has_depth { pass.plan.draws[triangle.draw].depth_func } else { Compare::Always };
                 if !is_filled || func != Compare::Always {
-                    let mut covered = coverage(columns, by_row(simd, &triangle.from[top..top + 4]), by_row(simd, &triangle.to[top..top + 4]));
+                    let mut covered = coverage(
+                        columns,
+                        by_row(simd, &triangle.from[top..top + 4]),
+                        by_row(simd, &triangle.to[top..top + 4]),
+                    );
                     if func != Compare::Always {
                         let plane = each!(k < 4, simd.f(large.records[number].depth[k]));
                         let depths = pass.depths(plane, x, y);
@@ -211,7 +259,8 @@ impl<S: Simd> BlockRows<S> {
                     }
                     self.coverage[count] = covered;
                 }
-                self.rows[count] = BlockRow { number, bound: f32::from_bits((key | mask) as u32), is_filled, shaded: to_shade };
+                self.rows[count] =
+                    BlockRow { number, bound: f32::from_bits((key | mask) as u32), is_filled, shaded: to_shade };
                 count += 1;
                 if triangle.flat.is_none() {
                     if std::mem::replace(&mut last_draw, triangle.draw) != triangle.draw {
@@ -232,7 +281,8 @@ impl<S: Simd> BlockRows<S> {
         kernel!(simd, {
             for (row, coverage) in self.rows[..self.count].iter_mut().zip(&mut self.coverage) {
                 if large.triangles[row.number].flat.is_none() {
-                    *coverage = if row.is_filled { simd.i(COVERED) } else { *coverage }.only(self.shaded[row.shaded].kept);
+                    *coverage =
+                        if row.is_filled { simd.i(COVERED) } else { *coverage }.only(self.shaded[row.shaded].kept);
                     row.is_filled = false;
                 }
             }

@@ -18,8 +18,8 @@ use blocks::Blocks;
 pub use canvas::Canvas;
 pub use contents::Contents;
 pub use fragments::Fragments;
-pub use large::{BlockRows, Large};
 use large::LargeTriangles;
+pub use large::{BlockRows, Large};
 use opaque::Visible;
 use setup::Batch;
 pub use setup::{BACK_FACING, Record};
@@ -90,7 +90,11 @@ impl<const N: usize> Pass<'_, N> {
     /// The same from its value at the pixels' centres.
     #[inline(always)]
     pub fn around<S: Simd>(&self, center: F<S>, across: F<S>, down: F<S>) -> [F<S>; N] {
-        if N == 1 { [center; N] } else { each!(s < N, across.fma(self.shifts[s][0], down.fma(self.shifts[s][1], center))) }
+        if N == 1 {
+            [center; N]
+        } else {
+            each!(s < N, across.fma(self.shifts[s][0], down.fma(self.shifts[s][1], center)))
+        }
     }
 }
 
@@ -144,7 +148,14 @@ impl<S: Simd> Worker<S> {
         }
     }
 
-    fn draw_passes<const N: usize>(&mut self, plan: &Plan, front: &Front, origin: [i32; 2], window: Window, passes: &[[[i32; 2]; N]]) {
+    fn draw_passes<const N: usize>(
+        &mut self,
+        plan: &Plan,
+        front: &Front,
+        origin: [i32; 2],
+        window: Window,
+        passes: &[[[i32; 2]; N]],
+    ) {
         let needs_replay = |draw: &DrawPlan| draw.is_ranked() && (plan.tests_late || !draw.compose.is_plain());
         let replays = self.contents.runs.iter().any(|run| needs_replay(&plan.draws[run.draw]));
         for &offsets in passes {
@@ -218,7 +229,14 @@ impl<S: Simd> Worker<S> {
             let record = first - base;
             if self.set_up(pass, draw, first..places.end, record) {
                 for lane in set_bits(self.batch.large) {
-                    self.large.add(pass, self.contents.runs[run].draw, &self.batch, lane, &self.records[record + lane], first + lane);
+                    self.large.add(
+                        pass,
+                        self.contents.runs[run].draw,
+                        &self.batch,
+                        lane,
+                        &self.records[record + lane],
+                        first + lane,
+                    );
                 }
                 let small = self.batch.live & !self.batch.large;
                 if small != 0 {

@@ -10,7 +10,15 @@ use crate::simd::*;
 
 /// Draws a batch's spans into the depths and owners, sixteen samples at a time. Its records start at `first`.
 #[inline(never)]
-pub fn store_depths<S: Simd, const N: usize>(simd: S, pass: &Pass<N>, draw: &DrawPlan, spans: &Spans, records: &[Record], first: usize, target: &mut Target) {
+pub fn store_depths<S: Simd, const N: usize>(
+    simd: S,
+    pass: &Pass<N>,
+    draw: &DrawPlan,
+    spans: &Spans,
+    records: &[Record],
+    first: usize,
+    target: &mut Target,
+) {
     let (func, writes, samples) = (draw.depth_func, draw.writes_depth, &mut *target.samples);
     let (depths, owners) = (samples.depth.as_chunks_mut::<LANES>().0, samples.owner.as_chunks_mut::<LANES>().0);
     let (records, shifts) = (&records[first..first + LANES], pass.shifts);
@@ -18,14 +26,16 @@ pub fn store_depths<S: Simd, const N: usize>(simd: S, pass: &Pass<N>, draw: &Dra
         let pixels = LANES / N;
         let (column, sample) = (simd.lanes() >> N.ilog2(), simd.lanes() & (N as i32 - 1));
         let [right, down] = each!(k < 2, F::block_splat(each!(s < 4, shifts[s % N][k]).simd_into(simd)));
-        let (right, columns, bit) = (right + column.float(), (column * EVERY_BYTE) | COVERED, simd.i(0x80) << (sample << 3));
+        let (right, columns, bit) =
+            (right + column.float(), (column * EVERY_BYTE) | COVERED, simd.i(0x80) << (sample << 3));
         for span in spans.iter() {
             let [start, across, down_step, margin] = records[span.lane % LANES].depth;
             let (x, y) = (span.start as usize % TILE, (span.start as usize >> 8) % TILE);
             let on_row = right.fma(across, (down + y as f32).fma(down_step, start));
             for chunk in x / pixels..(x + span.length).div_ceil(pixels) {
                 let (left, at) = ((chunk * pixels) as i32, (y * TILE / pixels + chunk) % depths.len());
-                let covered = (coverage(columns + left * EVERY_BYTE, simd.i(span.from), simd.i(span.to)) & bit).simd_eq(bit);
+                let covered =
+                    (coverage(columns + left * EVERY_BYTE, simd.i(span.from), simd.i(span.to)) & bit).simd_eq(bit);
                 let (depth, stored) = (on_row + across * left as f32, F::simd_from(simd, depths[at]));
                 let shows = covered & passes_depth(func, depth, simd.f(margin), stored);
                 if writes {
@@ -108,7 +118,11 @@ impl<S: Simd> Worker<S> {
         let mut start = 0;
         for (run, &end) in runs.iter().zip(cursors.iter()) {
             for fragments in Stream::<S>::runs(start..end) {
-                self.stream.shade(&mut self.shader, &pass.job(&pass.plan.draws[run.draw], &self.records), fragments.clone());
+                self.stream.shade(
+                    &mut self.shader,
+                    &pass.job(&pass.plan.draws[run.draw], &self.records),
+                    fragments.clone(),
+                );
                 store_colors::<S, N>(self.simd, &self.stream, fragments, &mut self.target);
             }
             start = end;
@@ -118,7 +132,9 @@ impl<S: Simd> Worker<S> {
     /// Shades the waiting cut-out fragments, and stores those that pass both tests.
     pub(super) fn store_cut_outs<const N: usize>(&mut self, pass: &Pass<N>, draw: &DrawPlan) {
         // An early test is safe only where a sample that fails could not pass after this draw's own writes.
-        if !draw.writes_depth || matches!(draw.depth_func, Compare::Less | Compare::Lequal | Compare::Greater | Compare::Gequal) {
+        if !draw.writes_depth
+            || matches!(draw.depth_func, Compare::Less | Compare::Lequal | Compare::Greater | Compare::Gequal)
+        {
             self.stream.test_depth(pass, draw.depth_func, &self.records, &self.target);
         }
         for fragments in self.stream.drain() {
@@ -143,7 +159,12 @@ fn store_color<const N: usize>(samples: &mut [Quad], code: i32, color: Quad) {
 }
 
 #[inline(never)]
-fn store_colors<S: Simd, const N: usize>(simd: S, stream: &Stream<S>, fragments: std::ops::Range<usize>, target: &mut Target) {
+fn store_colors<S: Simd, const N: usize>(
+    simd: S,
+    stream: &Stream<S>,
+    fragments: std::ops::Range<usize>,
+    target: &mut Target,
+) {
     kernel!(simd, {
         let mut colors = [[0.0; 4]; LANES];
         for (codes, shaded) in stream.codes[fragments].chunks(LANES).zip(&stream.shaded) {
@@ -182,12 +203,14 @@ fn store_tested<S: Simd, const N: usize>(
             while let Some(lane) = set_bits(waiting.to_bitmask()).next() {
                 let (owner, stored) = (row.record[lane], target.depths::<S, N>(row.x.int(), row.y.int()));
                 let lanes = waiting & row.record.simd_eq(owner);
-                let covered = code & coverage_of(each!(s < N, passes_depth(draw.depth_func, depths[s], plane[3], stored[s])));
+                let covered =
+                    code & coverage_of(each!(s < N, passes_depth(draw.depth_func, depths[s], plane[3], stored[s])));
                 let (codes, samples): ([i32; LANES], _) = (((code & !COVERED) | covered).into(), &mut *target.samples);
                 for lane in set_bits((lanes & !covered.simd_eq(0)).to_bitmask()) {
                     let (code, at) = (codes[lane % LANES], pixel_of(codes[lane % LANES]) * N);
                     store_color::<N>(&mut samples.color, code, colors[lane % LANES]);
-                    let (depths, owners, far_ends) = (&mut samples.depth[at..at + N], &mut samples.owner[at..at + N], &far_ends[lane % LANES][..N]);
+                    let (depths, owners, far_ends) =
+                        (&mut samples.depth[at..at + N], &mut samples.owner[at..at + N], &far_ends[lane % LANES][..N]);
                     if N == 1 || code & COVERED == COVERED {
                         owners.fill(Target::shaded(owner));
                         if draw.writes_depth {

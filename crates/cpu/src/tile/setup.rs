@@ -55,12 +55,27 @@ pub struct Batch<S: Simd> {
 impl<S: Simd> Batch<S> {
     pub fn blank(simd: S) -> Self {
         let (zero, rank) = (simd.i(0), simd.f(0.0));
-        Self { edges: [Edge { a: zero, b: zero, c: [zero; 4], slope: rank }; 3], top: zero, rows: zero, rank, live: 0, large: 0, long: 0 }
+        Self {
+            edges: [Edge { a: zero, b: zero, c: [zero; 4], slope: rank }; 3],
+            top: zero,
+            rows: zero,
+            rank,
+            live: 0,
+            large: 0,
+            long: 0,
+        }
     }
 
     /// Takes the first sixteen of `places`, and tells whether any may show.
     #[inline(never)]
-    pub fn set_up<const N: usize>(&mut self, pass: &Pass<N>, draw: &DrawPlan, contents: &Contents, places: Range<usize>, records: &mut [Record]) -> bool {
+    pub fn set_up<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        draw: &DrawPlan,
+        contents: &Contents,
+        places: Range<usize>,
+        records: &mut [Record],
+    ) -> bool {
         let (simd, first, screen) = (self.top.simd, places.start, pass.front.vertices(draw));
         let pieces = contents.pieces_within(first..places.end.min(first + LANES));
         prefetch_ahead(draw, screen, &contents.triangles[first..], places.len());
@@ -74,17 +89,21 @@ impl<S: Simd> Batch<S> {
             let mut footprint = Footprint::new(pass.plan, &corners);
             let girth = (footprint.right - footprint.left) + (footprint.bottom - footprint.top);
             let (window, origin) = (pass.window, pass.origin);
-            let live = footprint.confine(each!(k < 2, origin[k] + window.start[k]), each!(k < 2, origin[k] + window.end[k] - 1));
+            let live = footprint
+                .confine(each!(k < 2, origin[k] + window.start[k]), each!(k < 2, origin[k] + window.end[k] - 1));
             self.live = (live & simd.first(places.len())).to_bitmask();
             if self.live == 0 {
                 return false;
             }
-            self.large = self.live & footprint.area.abs().simd_gt((girth + 8).float() * (FAT * 2.0 * 65536.0)).to_bitmask();
+            self.large =
+                self.live & footprint.area.abs().simd_gt((girth + 8).float() * (FAT * 2.0 * 65536.0)).to_bitmask();
             (self.top, self.rows) = (footprint.top - origin[1], footprint.bottom - footprint.top + 1);
             self.set_edges(pass, &footprint);
             write_records(pass, draw, &corners, &footprint, (first, pieces), records);
             match draw.route {
-                Route::Ranked(Rank::Sequence) => self.rank = (((simd.lanes() + first as i32).min(1 << 21) << 7) + 0x1000_0000).as_float(),
+                Route::Ranked(Rank::Sequence) => {
+                    self.rank = (((simd.lanes() + first as i32).min(1 << 21) << 7) + 0x1000_0000).as_float()
+                }
                 Route::Ranked(Rank::FaceCenter) => self.rank = nearness_of_center(draw, corners.vertex),
                 _ => {}
             }
@@ -108,8 +127,10 @@ impl<S: Simd> Batch<S> {
             // The exact value takes 48 bits, so it is divided by 256 in three parts: pixels, sixteenths and the rest.
             let (dx, dy) = ((pass.origin[0] << 8) - x[k], (pass.origin[1] << 8) - y[k]);
             let roughly = a.float().fma((dx >> 8).float(), b.float() * (dy >> 8).float());
-            let pixels = roughly.abs().simd_lt(FAR).select(a * (dx >> 8) + b * (dy >> 8), simd.f(FAR).copysign(roughly).int());
-            let sixteenths = a * ((dx >> 4) & 15) + b * ((dy >> 4) & 15) + ((a * (dx & 15) + b * (dy & 15) + bias) >> 4);
+            let pixels =
+                roughly.abs().simd_lt(FAR).select(a * (dx >> 8) + b * (dy >> 8), simd.f(FAR).copysign(roughly).int());
+            let sixteenths =
+                a * ((dx >> 4) & 15) + b * ((dy >> 4) & 15) + ((a * (dx & 15) + b * (dy & 15) + bias) >> 4);
             for (c, [right, down]) in edge.c.iter_mut().zip(pass.offsets) {
                 *c = pixels + (if N == 1 { sixteenths } else { sixteenths + a * right + b * down } >> 4);
             }
@@ -175,7 +196,12 @@ fn write_records<S: Simd, const N: usize>(
     let mut plane = [start, across * 256.0, down * 256.0, margin];
     let DepthMap { scale, offset } = draw.depth;
     if (scale, offset) != (1.0, 0.0) {
-        plane = [start.fma(scale, offset), plane[1] * scale, plane[2] * scale, margin.fma(scale.abs(), 4.0 * ROUNDING * offset.abs())];
+        plane = [
+            start.fma(scale, offset),
+            plane[1] * scale,
+            plane[2] * scale,
+            margin.fma(scale.abs(), 4.0 * ROUNDING * offset.abs()),
+        ];
     }
     let quads: &mut [Quad] = bytemuck::cast_slice_mut(records);
     store_quads(plane, quads, 4);
@@ -189,26 +215,52 @@ fn write_records<S: Simd, const N: usize>(
     for (place, piece) in pieces {
         let (lane, of_piece) = (simd.lanes().simd_eq((place - first) as i32), weights);
         for (k, plane) in weights.iter_mut().enumerate() {
-            *plane = each!(c < 3, lane.select(along(each!(n < 3, of_piece[n][c]), each!(n < 3, piece.weights[n][k])), plane[c]));
+            *plane = each!(
+                c < 3,
+                lane.select(along(each!(n < 3, of_piece[n][c]), each!(n < 3, piece.weights[n][k])), plane[c])
+            );
         }
     }
-    let vertices = [corners.vertex[0] | simd.i(BACK_FACING).only(footprint.is_back_facing(draw)), corners.vertex[1], corners.vertex[2]];
-    each!(k < 3, store_quads([weights[k][0], weights[k][1], weights[k][2], vertices[k].as_float()], &mut quads[k + 1..], 4));
+    let vertices = [
+        corners.vertex[0] | simd.i(BACK_FACING).only(footprint.is_back_facing(draw)),
+        corners.vertex[1],
+        corners.vertex[2],
+    ];
+    each!(
+        k < 3,
+        store_quads([weights[k][0], weights[k][1], weights[k][2], vertices[k].as_float()], &mut quads[k + 1..], 4)
+    );
 }
 
 /// How far rounding may have moved a depth plane, whose steps are for subpixels: that of the stored coordinates, and
 /// that of the arithmetic since.
 #[inline(always)]
-fn rounding_margin<S: Simd, const N: usize>(pass: &Pass<N>, draw: &DrawPlan, [start, across, down]: [F<S>; 3], nearest: F<S>) -> F<S> {
+fn rounding_margin<S: Simd, const N: usize>(
+    pass: &Pass<N>,
+    draw: &DrawPlan,
+    [start, across, down]: [F<S>; 3],
+    nearest: F<S>,
+) -> F<S> {
     const STORED: f32 = 2.0 * ROUNDING;
     const COMPUTED: f32 = 6.0 * ROUNDING;
     let (simd, placement, scale) = (start.simd, &draw.placement, &pass.plan.depth);
     let tilt = across.abs() + down.abs();
     let (on_axis, local, computed) = if scale.perspective {
-        let on_axis = across.fma(scale.axis[0] - (pass.origin[0] << 8) as f32, down.fma(scale.axis[1] - (pass.origin[1] << 8) as f32, start));
-        (on_axis, tilt.fma(256.0 * super::TILE as f32, start).at_most(nearest).at_least(0.0), tilt.fma(scale.breadth + scale.subpixel_focal, nearest))
+        let on_axis = across.fma(
+            scale.axis[0] - (pass.origin[0] << 8) as f32,
+            down.fma(scale.axis[1] - (pass.origin[1] << 8) as f32, start),
+        );
+        (
+            on_axis,
+            tilt.fma(256.0 * super::TILE as f32, start).at_most(nearest).at_least(0.0),
+            tilt.fma(scale.breadth + scale.subpixel_focal, nearest),
+        )
     } else {
-        (simd.f(1.0), simd.f(1.0), tilt.fma(scale.breadth + scale.subpixel_focal * placement.reach, nearest + placement.reach))
+        (
+            simd.f(1.0),
+            simd.f(1.0),
+            tilt.fma(scale.breadth + scale.subpixel_focal * placement.reach, nearest + placement.reach),
+        )
     };
     // Only movement along the surface's normal counts.
     let normal = each!(k < 3, along([across, down, on_axis], each!(row < 3, placement.rows[row][k])).abs());
@@ -221,6 +273,7 @@ fn nearness_of_center<S: Simd>(draw: &DrawPlan, vertices: [I<S>; 3]) -> F<S> {
     let (positions, pivot) = (&draw.draw.mesh.padded().positions, draw.placement.pivot);
     let [a, b, c] = each!(k < 3, gather(positions, vertices[k] * 3));
     let shares = if draw.triangles_per_primitive() == 1 { [1.0 / 3.0; 3] } else { [0.5, 0.0, 0.5] };
-    let center = draw.placement.in_view(each!(k < 3, along([a[k] - pivot[k], b[k] - pivot[k], c[k] - pivot[k]], shares)));
+    let center =
+        draw.placement.in_view(each!(k < 3, along([a[k] - pivot[k], b[k] - pivot[k], c[k] - pivot[k]], shares)));
     inverse_sqrt(dot(center, center).at_least(1e-30)).at_least(LEAST_DEPTH)
 }

@@ -26,7 +26,7 @@ pub fn covers<S: Simd>(coverage: I<S>, sample: usize) -> M<S> {
 /// The [`COVERED`] bits of the samples in these masks.
 #[inline(always)]
 pub fn coverage_of<S: Simd, const N: usize>(masks: [M<S>; N]) -> I<S> {
-    let simd = masks[0].simd;
+    let simd = masks[0].token();
     let mut bits = simd.i(0);
     for (sample, mask) in masks.into_iter().enumerate() {
         bits |= simd.i(0x80 << (8 * sample)).only(mask);
@@ -67,7 +67,12 @@ fn cut<S: Simd, const N: usize>(pass: &Pass<N>, edges: &[Edge<S>; 3], y: I<S>, i
             (from[s], to[s]) = (from[s].max(past.min(side)), to[s].min(past.max(side)));
         }
     });
-    let mut spans = SpanRow { from: simd.i(0), to: simd.i(0), any: [simd.i(TILE as i32), simd.i(0)], all: [simd.i(0), simd.i(TILE as i32)] };
+    let mut spans = SpanRow {
+        from: simd.i(0),
+        to: simd.i(0),
+        any: [simd.i(TILE as i32), simd.i(0)],
+        all: [simd.i(0), simd.i(TILE as i32)],
+    };
     for s in 0..N {
         let (from, to) = (from[s].min(right).int(), to[s].max(left).int());
         (spans.from, spans.to) = (spans.from | (from << (8 * s as u32)), spans.to | (to << (8 * s as u32)));
@@ -124,17 +129,28 @@ impl Spans {
             let rows = batch.rows.only(M::from_bitmask(simd, lanes));
             // Lanes are triangles where those are many and short, and one triangle's rows otherwise.
             let tallest = rows.reduce_max();
-            let is_across = tallest <= (lanes.count_ones() + rows.simd_gt(LANES as i32).to_bitmask().count_ones()) as i32;
+            let is_across =
+                tallest <= (lanes.count_ones() + rows.simd_gt(LANES as i32).to_bitmask().count_ones()) as i32;
             if is_across {
                 for row in 0..tallest {
                     let y = batch.top + row;
-                    self.store(row as usize * LANES, cut(pass, &batch.edges, y, batch.long & lanes != 0), y, simd.lanes());
+                    self.store(
+                        row as usize * LANES,
+                        cut(pass, &batch.edges, y, batch.long & lanes != 0),
+                        y,
+                        simd.lanes(),
+                    );
                 }
             } else {
                 for lane in set_bits(lanes) {
                     for row in (0..batch.rows[lane]).step_by(LANES) {
                         let top = batch.top[lane] + row;
-                        self.store(lane * TILE + row as usize, cut_one(pass, batch, lane, top), simd.lanes() + top, simd.i(lane as i32));
+                        self.store(
+                            lane * TILE + row as usize,
+                            cut_one(pass, batch, lane, top),
+                            simd.lanes() + top,
+                            simd.i(lane as i32),
+                        );
                     }
                 }
             }
@@ -155,7 +171,8 @@ impl Spans {
     #[inline(always)]
     fn store<S: Simd>(&mut self, at: usize, spans: SpanRow<S>, y: I<S>, lane: I<S>) {
         let length = (spans.any[1] - spans.any[0]).max(0);
-        let words = [spans.from, spans.to, (spans.any[0] & (TILE as i32 - 1)) | (y << 8) | (length << 16) | (lane << 24)];
+        let words =
+            [spans.from, spans.to, (spans.any[0] & (TILE as i32 - 1)) | (y << 8) | (length << 16) | (lane << 24)];
         each!(k < 3, words[k].store_slice(&mut self.words[k][at..at + LANES]));
     }
 
@@ -164,7 +181,13 @@ impl Spans {
         let words = &*self.words;
         self.order[..self.count].iter().map(|&at| {
             let [from, to, bytes] = each!(k < 3, words[k][at as usize % CAPACITY]);
-            Span { from, to, start: bytes & 0xffff, length: usize::from((bytes >> 16) as u8), lane: (bytes >> 24) as usize }
+            Span {
+                from,
+                to,
+                start: bytes & 0xffff,
+                length: usize::from((bytes >> 16) as u8),
+                lane: (bytes >> 24) as usize,
+            }
         })
     }
 }

@@ -41,7 +41,14 @@ pub struct Stream<S: Simd> {
 impl<S: Simd> Stream<S> {
     pub fn new(simd: S) -> Self {
         let row = Row { record: simd.i(0), x: simd.f(0.0), y: simd.f(0.0) };
-        Self { simd, codes: bytemuck::zeroed_box(), records: bytemuck::zeroed_box(), count: 0, rows: [row; RUN], shaded: [Shaded::blank(simd); RUN] }
+        Self {
+            simd,
+            codes: bytemuck::zeroed_box(),
+            records: bytemuck::zeroed_box(),
+            count: 0,
+            rows: [row; RUN],
+            shaded: [Shaded::blank(simd); RUN],
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -62,7 +69,11 @@ impl<S: Simd> Stream<S> {
                     let covered = if N == 1 {
                         i32x8::splat(simd, 0x80)
                     } else {
-                        coverage(((pixels & 0xff) * EVERY_BYTE) | COVERED, i32x8::splat(simd, span.from), i32x8::splat(simd, span.to))
+                        coverage(
+                            ((pixels & 0xff) * EVERY_BYTE) | COVERED,
+                            i32x8::splat(simd, span.from),
+                            i32x8::splat(simd, span.to),
+                        )
                     };
                     let at = (count + done).min(CAPACITY - STEP);
                     (pixels | covered).store_slice(&mut codes[at..at + STEP]);
@@ -114,7 +125,8 @@ impl<S: Simd> Stream<S> {
         kernel!(simd, {
             for (row, first) in rows.iter_mut().zip(fragments.clone().step_by(LANES)) {
                 let [x, y] = column_and_row(simd.load(&codes[first..]));
-                let record = simd.first(fragments.end - first).select(simd.load(&records[first..]), simd.i(records[first]));
+                let record =
+                    simd.first(fragments.end - first).select(simd.load(&records[first..]), simd.i(records[first]));
                 *row = Row { record, x: x.float(), y: y.float() };
             }
         });

@@ -77,14 +77,17 @@ impl Target {
 }
 
 fn lay_backdrop<const N: usize>(plan: &Plan, origin: [i32; 2], colors: &mut [Quad]) {
-    static DECODED: std::sync::LazyLock<[f32; 256]> = std::sync::LazyLock::new(|| std::array::from_fn(|byte| decode_srgb(byte as f32 / 255.0)));
+    static DECODED: std::sync::LazyLock<[f32; 256]> =
+        std::sync::LazyLock::new(|| std::array::from_fn(|byte| decode_srgb(byte as f32 / 255.0)));
     let Some(image) = &plan.frame.backdrop else { return };
     let ([width, height], decoded) = (image.size().map(|side| side as usize), &*DECODED);
     for (pixel, samples) in colors.as_chunks_mut::<N>().0[..TILE_PIXELS].iter_mut().enumerate() {
         let (x, y) = (origin[0] as usize + pixel % TILE, origin[1] as usize + pixel / TILE);
         let texel = if x < width && y < height { image.texels()[y * width + x] } else { [0; 4] };
         let alpha = f32::from(texel[3]) / 255.0;
-        let value = |byte: u8| if plan.blend_space == BlendSpace::Linear { decoded[usize::from(byte)] } else { f32::from(byte) / 255.0 };
+        let value = |byte: u8| {
+            if plan.blend_space == BlendSpace::Linear { decoded[usize::from(byte)] } else { f32::from(byte) / 255.0 }
+        };
         let straight = [value(texel[0]), value(texel[1]), value(texel[2]), 1.0];
         *samples = [each!(k < 4, straight[k] * alpha + plan.background[k] * (1.0 - alpha)); N];
     }
