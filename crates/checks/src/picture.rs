@@ -14,9 +14,9 @@ pub struct Picture {
     pub pixels: Vec<[u8; 4]>,
 }
 
-/// Draws a frame on the best vector level.
+/// Draws a frame on the back end under test.
 pub fn render(frame: &Frame) -> Picture {
-    render_on(&mut CpuBackend::new(None), frame)
+    render_on(&mut crate::backend(), frame)
 }
 
 /// Draws a frame on a given back end, over pixels that no test expects.

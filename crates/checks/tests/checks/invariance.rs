@@ -71,7 +71,7 @@ fn every_vector_level_and_thread_count_gives_the_same_bytes() {
     let mut backends: Vec<_> = SimdLevel::available().into_iter().map(|level| CpuBackend::new(Some(level))).collect();
     for seed in 0..16 {
         let frame = busy_frame(seed);
-        let first = render(&frame);
+        let first = render_on(&mut CpuBackend::new(None), &frame);
         assert!(first.share(|pixel| pixel != first.at(0, 0)) > 0.3, "seed {seed} shows next to nothing");
         for (backend, pool) in backends.iter_mut().zip(pools.iter().cycle().skip(seed as usize)) {
             let what = format!("seed {seed} on {} with {} threads", backend.level(), pool.current_num_threads());

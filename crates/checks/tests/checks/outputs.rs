@@ -1,19 +1,15 @@
 //! What a back end tells besides bytes: linear light, surfaces, layers and probes.
 
 use glam::{DAffine3, Vec3, Vec4};
+use pellucid_checks::backend;
 use pellucid_checks::build::*;
 use pellucid_checks::picture::{difference, render};
 use pellucid_checks::random::Random;
-use pellucid_cpu::CpuBackend;
 use pellucid_frame::Projection::{Orthographic, Perspective};
 use pellucid_frame::*;
 
 use crate::cases::{BLUE, RED, cut_out, hole};
 use crate::invariance::busy_frame;
-
-fn backend() -> CpuBackend {
-    CpuBackend::new(None)
-}
 
 #[track_caller]
 fn assert_near(got: [f32; 4], expected: [f32; 4]) {
