@@ -1,0 +1,1 @@
+"""Pellucid's benchmark. From the project's root: `python3 -m bench --help`."""

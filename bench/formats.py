@@ -1,0 +1,51 @@
+"""Writes a mesh in each format that pellucid reads, and a panorama."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from . import glb
+from .model import Floats, Integers, Mesh, Part
+
+
+def lines(pattern: str, rows: Floats | Integers) -> bytes:
+    return (pattern * len(rows) % tuple(rows.ravel().tolist())).encode()
+
+
+def obj(mesh: Mesh) -> bytes:
+    return lines("v %.6f %.6f %.6f\n", mesh.positions) + lines("f %d %d %d\n", mesh.indices + 1)
+
+
+def stl(mesh: Mesh) -> bytes:
+    facets = np.zeros(len(mesh.indices), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    facets["corners"] = mesh.positions[mesh.indices]
+    return bytes(80) + len(facets).to_bytes(4, "little") + facets.tobytes()
+
+
+def ply(mesh: Mesh) -> bytes:
+    faces = np.zeros(len(mesh.indices), [("count", "u1"), ("corners", "<i4", 3)])
+    faces["count"], faces["corners"] = 3, mesh.indices
+    header = (
+        f"ply\nformat binary_little_endian 1.0\nelement vertex {len(mesh.positions)}\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n"
+    )
+    return header.encode() + mesh.positions.astype("<f4").tobytes() + faces.tobytes()
+
+
+WRITERS: dict[str, Callable[[Mesh], bytes]] = {
+    "glb": lambda mesh: glb.encode([Part(mesh)]),
+    "obj": obj,
+    "stl": stl,
+    "ply": ply,
+}
+
+
+def sky(width: int = 1024) -> bytes:
+    """A Radiance HDR panorama with bright patches."""
+    x, y = np.meshgrid(np.linspace(0, 2 * np.pi, width), np.linspace(0, np.pi, width // 2))
+    exponent = 128 + 3 * (np.sin(3 * x) * np.sin(2 * y) > 0.9)
+    texels = np.dstack([190 + 60 * np.cos(x), 190 + 60 * np.cos(y), 190 + 60 * np.sin(x), exponent])
+    return (
+        f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {width // 2} +X {width}\n".encode() + texels.astype("u1").tobytes()
+    )
