@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -46,12 +46,13 @@ def inputs(rig: Rig, skinned: bool = False) -> Iterator[Path]:
 
 
 def against_plain(rig: Rig, times: list[float]) -> str:
-    plain = [float(rig.file(f"{path.name}.ms", partial(plain_ms, rig, path)).read_text()) for path in inputs(rig)]
+    plain = [plain_ms(rig, path) for path in inputs(rig)]
     return "   ".join(f"{ms:8.2f} ms {ms / usual:6.2f}x" for ms, usual in zip(times, plain, strict=True))
 
 
-def plain_ms(rig: Rig, path: Path) -> bytes:
-    return str(rig.turntable(path).frame_ms).encode()
+@cache
+def plain_ms(rig: Rig, path: Path) -> float:
+    return rig.turntable(path).frame_ms
 
 
 def variant(look: str = "", *flags: str, render: str = "") -> Case:

@@ -32,7 +32,7 @@ class Timing:
     threads: int
 
 
-@dataclass
+@dataclass(eq=False)
 class Rig:
     binary: Path
     folder: Path

@@ -31,6 +31,11 @@ def rotation(random: Generator) -> Floats:
     return np.asarray(matrix * np.linalg.det(matrix))
 
 
+def turned(points: Floats, turn: Floats) -> Floats:
+    # A matrix product would wake BLAS's threads, which then spin while a frame is timed.
+    return np.asarray(np.einsum("ij,jk", points, turn))
+
+
 def knot(turns: int, size: float, triangles: int, turn: Floats, centre: Floats | float = 0.0) -> Mesh:
     """A thick tube that winds twice around an axis and `turns` times around a ring."""
 
@@ -41,8 +46,8 @@ def knot(turns: int, size: float, triangles: int, turn: Floats, centre: Floats |
     def point(u: Floats, v: Floats) -> Floats:
         along = unit(spine(u + 1e-3) - spine(u - 1e-3))
         side = unit(np.cross(along, [0.0, 1.0, 0.0]))
-        ring = np.cos(TAU * v) * side + np.sin(TAU * v) * np.cross(side, along)
-        return np.asarray((spine(u) + 0.17 * ring) @ turn * size + centre)
+        ring = np.cos(TAU * v) * side + np.sin(TAU * v) * np.cross(along, side)
+        return turned(spine(u) + 0.17 * ring, turn) * size + centre
 
     around = max(3, round((triangles / 14) ** 0.5))
     return surface(point, triangles // (2 * around), around)
@@ -53,7 +58,7 @@ def sheet(random: Generator, side: int) -> Mesh:
     turn, centre, phase = rotation(random), random.uniform(-0.25, 0.25, 3), random.uniform(0, TAU)
 
     def point(u: Floats, v: Floats) -> Floats:
-        return np.asarray(np.hstack([u - 0.5, v - 0.5, 0.04 * np.sin(7 * u + 4 * v + phase)]) @ turn * 1.5 + centre)
+        return turned(np.hstack([u - 0.5, v - 0.5, 0.04 * np.sin(7 * u + 4 * v + phase)]), turn) * 1.5 + centre
 
     return surface(point, side, side)
 

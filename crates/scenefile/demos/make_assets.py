@@ -16,7 +16,7 @@ OVERSAMPLE = 4
 
 
 def rgb(name: str) -> Array:
-    return np.array(ImageColor.getrgb(name)) / 255
+    return np.array([byte / 255 for byte in ImageColor.getrgb(name)])
 
 
 def grid(side: int) -> tuple[Array, Array]:
