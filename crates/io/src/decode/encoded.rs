@@ -49,6 +49,10 @@ impl<'a> Encoded<'a> {
         Ok(image)
     }
 
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
     pub fn texels(&self) -> u64 {
         u64::from(self.size[0]) * u64::from(self.size[1])
     }

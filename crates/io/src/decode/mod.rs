@@ -4,6 +4,7 @@ mod bmp;
 mod encoded;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -76,17 +77,24 @@ impl Source {
 
     /// Decodes images in parallel, after checking all their sizes. One that is missing or damaged gives a warning and `None`.
     pub fn images(&self, requests: &[ImageRequest<'_>]) -> Result<Vec<Option<Arc<Image>>>> {
-        let mut fetched = Vec::with_capacity(requests.len());
+        let (mut distinct, mut places, mut files) = (Vec::new(), Vec::new(), HashMap::new());
         for request in requests {
-            let encoded = self.optional(self.fetch(request.data))?;
-            self.reserve_texels(encoded.as_ref().map_or(0, Encoded::texels))?;
-            fetched.push(encoded);
+            let place = self.fetch(request.data).and_then(|encoded| {
+                // A file is decoded once, however its name is spelled.
+                let is_file = matches!(request.data, ImageData::Reference(_));
+                let key = is_file.then(|| (encoded.file().to_owned(), request.color_key));
+                let place = key.map_or(distinct.len(), |key| *files.entry(key).or_insert(distinct.len()));
+                if place == distinct.len() {
+                    self.reserve_texels(encoded.texels())?;
+                    distinct.push((encoded, request.color_key));
+                }
+                Ok(place)
+            });
+            places.push(self.optional(place)?);
         }
-        let decode = |(encoded, request): (Option<Encoded<'_>>, &ImageRequest<'_>)| match encoded {
-            Some(encoded) => self.optional(encoded.decode(request.color_key).map(Arc::new)),
-            None => Ok(None),
-        };
-        fetched.into_par_iter().zip(requests).with_max_len(1).map(decode).collect()
+        let decode = |(encoded, color_key): (Encoded<'_>, _)| self.optional(encoded.decode(color_key).map(Arc::new));
+        let images: Vec<_> = distinct.into_par_iter().with_max_len(1).map(decode).collect::<Result<_>>()?;
+        Ok(places.into_iter().map(|place| images[place?].clone()).collect())
     }
 
     /// Counts the texels of an image against [`MAX_TOTAL_TEXELS`]. Only a loader with a decoder of its own calls this.

@@ -13,6 +13,7 @@ const NOT_THREE: &str = "a facet does not have three vertices";
 pub(super) fn is_text(head: &[u8]) -> bool {
     matches!(head, [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..])
         || !head.iter().skip(80).any(|byte| matches!(byte, 0..=8))
+        || (head.trim_ascii_start().starts_with(b"solid") && memchr::memmem::find(head, b"endfacet").is_some())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
