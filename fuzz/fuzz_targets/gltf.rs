@@ -1,9 +1,6 @@
-//! Loads any bytes as glTF, and poses whatever loads.
+//! Loads any bytes as glTF, and makes a frame of whatever loads.
 
 #![no_main]
-
-use pellucid_core::animation::Pose;
-use pellucid_io::{LoadOptions, Source};
 
 /// Rewrites a GLB's chunk lengths, so that a mutation which adds or removes bytes still gets past the container.
 fn mend_lengths(bytes: &mut [u8]) {
@@ -16,10 +13,7 @@ fn mend_lengths(bytes: &mut [u8]) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut bytes = bytes.to_vec();
     mend_lengths(&mut bytes);
-    let Ok(source) = Source::from_bytes("fuzz.glb", bytes, &LoadOptions::default()) else { return };
-    let Ok(pellucid_io::Loaded { scene, .. }) = pellucid_gltf::load(&source) else { return };
-    let pose = Pose::new(&scene, scene.clips.len().checked_sub(1), 0.7, |_, world| world);
-    for (index, node) in scene.nodes.iter().enumerate() {
-        node.parts.iter().for_each(|part| drop(pose.shape(&scene, index, part)));
+    if let Ok(loaded) = pellucid_fuzz::open(&bytes, &Default::default()).and_then(|file| pellucid_gltf::load(&file)) {
+        pellucid_fuzz::stage(&loaded.scene, bytes.len());
     }
 });
