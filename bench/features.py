@@ -112,7 +112,7 @@ CASES: dict[str, Case] = {
     "unlit": flagged("--unlit"),
     "opaque": variant('blend = "off"'),
     "clear-background": flagged("--background=transparent"),
-    "orthographic": flagged("--height=2"),
+    "orthographic": flagged("--orthographic"),
     "eye-inside": flagged("--eye=0,0.1,0.3", "--near=0.01"),
     **{f"samples-{count}": flagged(f"--samples={count}") for count in (1, 8, 16)},
     **{

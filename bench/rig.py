@@ -15,7 +15,7 @@ from . import glb
 from .model import EYE, FAR, FOV, NEAR, Model
 from .scenes import Maker
 
-CAMERA = (f"--eye={','.join(map(str, EYE))}", "--target=0,0,0", f"--fov={FOV}", f"--near={NEAR}", f"--far={FAR}")
+CAMERA = (f"--eye={','.join(map(str, EYE))}", "--target=0,0,0", f"--near={NEAR}", f"--far={FAR}")
 PATIENCE_SECONDS = 120
 
 
@@ -61,7 +61,8 @@ class Rig:
 
     def staged(self, path: Path, *flags: str) -> list[str]:
         """The arguments that show a generated scene. Later flags override earlier ones."""
-        return [str(path), *CAMERA, "--background=black", "--size={}x{}".format(*self.size), *flags]
+        lens = "--height=2" if "--orthographic" in flags else f"--fov={FOV}"
+        return [str(path), *CAMERA, lens, "--background=black", "--size={}x{}".format(*self.size), *flags]
 
     def run(self, *arguments: str, wrapper: tuple[str, ...] = ()) -> str:
         done = subprocess.run([*wrapper, self.binary, *arguments], capture_output=True, text=True, check=False)
