@@ -12,10 +12,11 @@ pub mod stl;
 mod text;
 mod write;
 
-pub use decode::{FloatImage, ImageData, ImageRequest, MAX_TOTAL_TEXELS, load_float_image};
+pub use decode::{FloatImage, ImageData, ImageRequest, MAX_TOTAL_TEXELS, color_keyed, load_float_image};
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use source::{LoadOptions, Loaded, Source};
+pub use geometry::origin_near;
+pub use source::{Bundle, LoadOptions, Loaded, Source};
 pub use write::{
-    AnimationWriter, OutputFormat, OutputOptions, Picture, Pixels, check_output, encode_png, numbered_path, write_file,
-    write_picture,
+    AnimationWriter, OutputFormat, OutputOptions, Picture, Pixels, check_destination, check_output, encode_png,
+    numbered_path, remove_temporary_files, write_file, write_picture,
 };

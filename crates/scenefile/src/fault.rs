@@ -73,6 +73,16 @@ impl Fault {
     }
 }
 
+impl Display for Fault {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Elsewhere(error) => error.fmt(formatter),
+            Self::Here { cause, steps, .. } if steps.is_empty() => cause.fmt(formatter),
+            Self::Here { cause, steps, .. } => write!(formatter, "{}: {cause}", describe(steps)),
+        }
+    }
+}
+
 /// Says where a failure is.
 pub(crate) trait At {
     fn at(self, step: impl Into<Step>) -> Self;

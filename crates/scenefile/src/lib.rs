@@ -15,6 +15,7 @@ mod input;
 mod shapes;
 mod text;
 
+pub use build::{Content, Editor, Keys, Kind};
 pub use demos::{DEMOS, Demo};
 pub use format::SceneFile;
 pub use input::{EXTENSIONS, is_model, load, load_source};

@@ -62,10 +62,7 @@ impl<'a> Encoded<'a> {
         if self.format == ImageFormat::Bmp {
             bmp::restore_alpha(&self.bytes, self.size[0] as usize, &mut texels);
         }
-        if let Some(key) = color_key {
-            texels.iter_mut().filter(|texel| texel[..3] == key).for_each(|texel| texel[3] = 0);
-        }
-        Image::new(self.size, texels).ok_or_else(|| self.error("the picture has no pixels"))
+        super::color_keyed(self.size, texels, color_key).ok_or_else(|| self.error("the picture has no pixels"))
     }
 
     pub fn decode_float(self) -> Result<FloatImage> {

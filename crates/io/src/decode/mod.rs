@@ -53,6 +53,14 @@ impl<'a> ImageRequest<'a> {
     }
 }
 
+/// As [`Image::new`], but texels of exactly the key's 8-bit sRGB colour become clear.
+pub fn color_keyed(size: [u32; 2], mut texels: Vec<[u8; 4]>, key: Option<[u8; 3]>) -> Option<Image> {
+    if let Some(key) = key {
+        texels.iter_mut().filter(|texel| texel[..3] == key).for_each(|texel| texel[3] = 0);
+    }
+    Image::new(size, texels)
+}
+
 /// Linear light, top row first. Every value is finite and not negative.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FloatImage {

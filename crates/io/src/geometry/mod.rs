@@ -11,7 +11,8 @@ use pellucid_core::{Node, Part, Scene, Transform};
 use pellucid_frame::{Material, Mesh, MeshData, Topology, decode_srgb};
 use rayon::prelude::*;
 
-pub(crate) use self::origin::{ORIGIN_SAMPLE, origin_near};
+pub(crate) use self::origin::ORIGIN_SAMPLE;
+pub use self::origin::origin_near;
 pub(crate) use self::polygons::{Polygon, fan, mend_concave};
 use crate::{ErrorKind, Result, Source};
 

@@ -8,8 +8,9 @@ pub(crate) const ORIGIN_SAMPLE: usize = 1024;
 /// Nearer to zero than this many times their spread, positions keep 14 bits of detail as they are.
 const FAR: f64 = 1024.0;
 
-/// Zero, unless the sample is far from zero for its size. Medians keep a few stray vertices from deciding.
-pub(crate) fn origin_near(sample: &[DVec3]) -> DVec3 {
+/// A point to measure positions from: zero, unless the sample is far from zero for its size.
+/// Medians keep a few stray vertices from deciding.
+pub fn origin_near(sample: &[DVec3]) -> DVec3 {
     let finite = || sample.iter().filter(|position| position.as_vec3().is_finite());
     let center = DVec3::from(std::array::from_fn(|axis| median(finite().map(|position| position[axis]))));
     let spread = median(finite().map(|&position| (position - center).abs().max_element()).filter(|&far| far > 0.0));

@@ -1,5 +1,6 @@
 //! A model file, and the only way to the files that it refers to.
 
+mod bundle;
 mod content;
 mod locate;
 
@@ -12,6 +13,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pellucid_core::Scene;
 
+pub use self::bundle::Bundle;
+use self::bundle::Link;
 use self::content::Content;
 use self::locate::Root;
 use crate::{Error, ErrorKind, Result, Warning};
@@ -55,6 +58,8 @@ struct Shared {
     root: Root,
     record: Mutex<Record>,
     texels: AtomicU64,
+    /// Stands in for the file system.
+    bundle: Option<Arc<Bundle>>,
 }
 
 /// Sets, so that threads cannot change the order and nothing is said twice.
@@ -62,6 +67,7 @@ struct Shared {
 struct Record {
     warnings: BTreeSet<Warning>,
     files: BTreeSet<PathBuf>,
+    links: BTreeSet<Link>,
 }
 
 impl Source {
@@ -90,7 +96,8 @@ impl Source {
         }
         let folder = folders.first().cloned();
         let (options, root) = (options.clone(), Root::new(folders));
-        let shared = Arc::new(Shared { options, root, record: Mutex::default(), texels: AtomicU64::new(0) });
+        let shared =
+            Arc::new(Shared { options, root, record: Mutex::default(), texels: AtomicU64::new(0), bundle: None });
         Self { path, content, folder, shared }.recognized()
     }
 
@@ -103,6 +110,9 @@ impl Source {
     /// Backslashes and letter case are mended, and a path that leads nowhere is looked for beside this file.
     /// The reference is a plain path: a URI's percent-encoding is for the caller to undo.
     pub fn open_reference(&self, reference: &str) -> Result<Self> {
+        if let Some(bundle) = &self.shared.bundle {
+            return bundle.follow(self, reference);
+        }
         let found = self.shared.root.locate(self.folder.as_deref(), reference).map_err(|failure| {
             let (kind, cause) = failure.explain(reference);
             self.error(cause).of_kind(kind)
@@ -112,7 +122,9 @@ impl Source {
             None => found.named.clone(),
         };
         let content = Content::open(&found.real, &path)?;
-        self.record().files.insert(found.real);
+        let link = Link { from: self.path.clone(), reference: reference.into(), to: path.clone(), real: found.real };
+        self.record().files.insert(link.real.clone());
+        self.record().links.insert(link);
         let folder = found.named.parent().map(Path::to_owned);
         Self { path, content, folder, shared: self.shared.clone() }.recognized()
     }

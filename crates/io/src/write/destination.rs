@@ -2,11 +2,15 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use tempfile::TempPath;
 
 use crate::source::folder_of;
 use crate::{Error, ErrorKind, Result};
+
+const PREFIX: &str = ".pellucid-";
+const SUFFIX: &str = ".tmp";
 
 /// Dropping it removes the temporary file.
 #[derive(Debug)]
@@ -23,7 +27,7 @@ impl Destination {
         let target = resolve(path, inputs)?;
         // `File::create_new` gives the permissions of any new file, where tempfile's own would be private.
         let mut builder = tempfile::Builder::new();
-        let made = builder.prefix(".pellucid-").suffix(".tmp").make_in(folder_of(&target), |at| File::create_new(at));
+        let made = builder.prefix(PREFIX).suffix(SUFFIX).make_in(folder_of(&target), |at| File::create_new(at));
         let (file, temporary) = made.map_err(failed)?.into_parts();
         Ok((Self { target, temporary }, file))
     }
@@ -39,6 +43,17 @@ impl Destination {
             fs::set_permissions(&self.temporary, earlier.permissions()).map_err(failed)?;
         }
         self.temporary.persist(&self.target).map_err(|error| failed(error.error))
+    }
+}
+
+/// Removes from a folder the temporary files that a killed process left, and that were last written before a time.
+pub fn remove_temporary_files(folder: &Path, before: SystemTime) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+        if ours && entry.metadata().and_then(|file| file.modified()).is_ok_and(|written| written < before) {
+            // One that cannot be removed does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::animation::{AnimationWriter, numbered_path};
 use self::destination::Destination;
+pub use self::destination::remove_temporary_files;
 pub use self::picture::{Picture, Pixels};
 use crate::{Error, Result};
 
@@ -84,6 +85,11 @@ impl Default for OutputOptions {
 pub fn check_output(path: impl AsRef<Path>, options: &OutputOptions) -> Result<OutputFormat> {
     destination::resolve(path.as_ref(), &options.inputs)?;
     OutputFormat::of(path)
+}
+
+/// Tells, before any work is done, whether a path is neither an input nor a folder.
+pub fn check_destination(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<()> {
+    destination::resolve(path.as_ref(), inputs).map(drop)
 }
 
 /// Writes one picture in the format that the extension names, and makes its folder if need be.

@@ -1,6 +1,7 @@
 //! From a scene file, and the files that it names, to a scene.
 
 mod camera;
+mod editor;
 mod emitter;
 mod geometry;
 mod light;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use pellucid_core::{Node, Scene};
 use pellucid_io::{ImageRequest, Source};
 
+pub use self::editor::{Content, Editor, Keys, Kind};
 use self::geometry::Shapes;
 use self::piece::{Included, Piece, Size};
 use self::style::Pictures;

@@ -30,6 +30,19 @@ impl<'a> Pictures<'a> {
         Ok(Self(wanted.into_iter().zip(images).collect()))
     }
 
+    /// The pictures of some members and one more look, from those that a program supplies by name.
+    pub(super) fn supplied(members: &'a Members, look: &'a Look, images: &[(String, Arc<Image>)]) -> Built<Self> {
+        let mut wanted: BTreeSet<_> = textures(look).filter_map(|(.., key)| picture(key)).collect();
+        gather(members, &mut wanted);
+        let find = |(name, color_key): Picture<'a>| {
+            let found = images.iter().find(|(known, _)| known == name);
+            let (_, image) = found.ok_or_else(|| Fault::new(format!("no picture was supplied for {name:?}")))?;
+            let keyed = color_key.map(|key| pellucid_io::color_keyed(image.size(), image.texels().to_vec(), Some(key)));
+            Ok(((name, color_key), keyed.map_or(Some(image.clone()), |image| image.map(Arc::new))))
+        };
+        wanted.into_iter().map(find).collect::<Built<_>>().map(Self)
+    }
+
     /// Checks a look, and finds its textures.
     pub(super) fn style(&self, look: Look) -> Built<Style> {
         let mut maps = Vec::new();

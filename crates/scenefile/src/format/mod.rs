@@ -103,6 +103,16 @@ table! {
 }
 
 table! {
+    /// The keys of something whose geometry a program supplies.
+    pub(crate) struct Holder {
+        /// Turns it to face the camera: freely, or about its own Y axis.
+        billboard: Named<Billboard>,
+        ..place: Place,
+        ..look: Look,
+    }
+}
+
+table! {
     pub(crate) struct Turn {
         /// Of any length (default: +Y).
         axis: Vector,
