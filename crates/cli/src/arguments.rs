@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use pellucid::{LoadOptions, Loaded, Output, OutputOptions, Renderer, Result};
+use pellucid::{Channel, LoadOptions, Loaded, Output, OutputOptions, Renderer, Result, Show};
 
-use crate::commands::{Bench, Compare, Demos, Info, Probe, Render};
+use crate::commands::{Batch, Bench, Compare, Demos, Info, Probe, Render};
 use crate::terminal;
 
 /// Renders 3D models with every transparent fragment in its exact order, on the CPU
@@ -27,6 +27,7 @@ pub struct Arguments {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     Render(Render),
+    Batch(Batch),
     Compare(Compare),
     Probe(Probe),
     Info(Info),
@@ -39,6 +40,7 @@ impl Command {
     pub fn run(&self) -> Result<String> {
         match self {
             Self::Render(render) => render.run(),
+            Self::Batch(batch) => batch.run(),
             Self::Compare(compare) => compare.run(),
             Self::Probe(probe) => probe.run(),
             Self::Info(info) => info.run(),
@@ -51,6 +53,7 @@ impl Command {
     pub fn subject(&self) -> String {
         match self {
             Self::Render(Render { inputs, .. })
+            | Self::Batch(Batch { inputs, .. })
             | Self::Compare(Compare { inputs, .. })
             | Self::Probe(Probe { inputs, .. })
             | Self::Info(Info { inputs, .. })
@@ -81,8 +84,32 @@ pub struct Inputs {
 impl Inputs {
     /// Loads them into one scene, and shows the warnings.
     pub fn load(&self, renderer: &Renderer) -> Result<Loaded> {
-        let options = LoadOptions { root: self.root.clone(), scene: self.scene.clone(), variant: self.variant.clone() };
-        renderer.load_all(&self.paths, &options).inspect(|loaded| terminal::warn(&loaded.warnings))
+        renderer.load_all(&self.paths, &self.options()).inspect(|loaded| terminal::warn(&loaded.warnings))
+    }
+
+    pub fn options(&self) -> LoadOptions {
+        LoadOptions { root: self.root.clone(), scene: self.scene.clone(), variant: self.variant.clone() }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Contents {
+    /// What the picture is of (default: color). An EXR file holds the values themselves
+    #[arg(long, value_name = "WHAT", help_heading = "Output", ignore_case = true)]
+    show: Option<Show>,
+    /// What else to write for each frame, beside its picture NAME.png, with commas between
+    #[arg(long, value_name = "LIST", help_heading = "Output", ignore_case = true, value_delimiter = ',')]
+    outputs: Vec<Channel>,
+    /// The least alpha at which a surface counts for depth, normal and id (default: 0.01)
+    #[arg(long, value_name = "A", help_heading = "Output", allow_negative_numbers = true)]
+    alpha_threshold: Option<f32>,
+}
+
+impl Contents {
+    /// An output with these contents.
+    pub fn fill(&self, output: Output) -> Output {
+        let alpha_threshold = self.alpha_threshold.unwrap_or(output.alpha_threshold);
+        Output { show: self.show.unwrap_or_default(), beside: self.outputs.clone(), alpha_threshold, ..output }
     }
 }
 

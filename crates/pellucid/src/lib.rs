@@ -26,21 +26,26 @@
 //! | Draw one picture | [`Renderer::render`] |
 //! | Draw many frames, float colour, depth, normals, ids or layers | [`Renderer::shot`] |
 //! | Write a picture or an animation | [`Renderer::write`] |
+//! | Draw many inputs, each by itself | [`batch`] |
 //! | See why a pixel has its colour | [`Shot::probe`] |
 //! | See what the classic methods get wrong | [`Renderer::compare`] |
 //!
 //! Space is right-handed with +Y up, angles are in degrees, times are in seconds, and picture row 0 is the top.
 //! A [`Color`] is sRGB, as a person types it; the arrays in materials and meshes are linear. Alpha is straight.
 
+pub mod batch;
 mod canvas;
+mod capture;
 mod compare;
 mod error;
 mod explain;
 mod output;
 mod picture;
+mod portable;
 mod renderer;
 mod shot;
 mod show;
+mod stop;
 
 pub use glam;
 pub use pellucid_core::{
@@ -53,18 +58,28 @@ pub use pellucid_frame::{
     Layer, Layers, Light, LightKind, Map, Material, Mesh, MeshData, MeshError, Sampler, Samples, Surfaces, Texture,
     ToneCurve, Topology, View, Wrap,
 };
-pub use pellucid_io::{Error as FileError, ErrorKind, LoadOptions, Loaded, OutputFormat, OutputOptions, Warning};
+pub use pellucid_io::{
+    Bundle, Error as FileError, ErrorKind, LoadOptions, Loaded, OutputFormat, OutputOptions, Warning,
+};
 pub use pellucid_particles as particles;
-pub use pellucid_scenefile::{DEMOS, Demo};
+pub use pellucid_scenefile::{Content, DEMOS, Demo, Editor, Keys, Kind};
 
+pub use self::capture::{Calibration, Capture, Channel};
 pub use self::compare::{Comparison, Method};
 pub use self::error::{Error, Result};
 pub use self::explain::{Arithmetic, Explanation, Fragment, History, Test};
 pub use self::output::Output;
 pub use self::picture::{LinearPicture, Picture};
+pub use self::portable::Origin;
 pub use self::renderer::Renderer;
 pub use self::shot::Shot;
 pub use self::show::Show;
+pub use self::stop::Stop;
+
+/// A report as one line of JSON, with its newline.
+pub fn json_line(report: &impl serde::Serialize) -> String {
+    serde_json::to_string(report).expect("reports have only text for keys") + "\n"
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

@@ -8,7 +8,7 @@ use pellucid_io::{AnimationWriter, OutputFormat, OutputOptions, check_output, nu
 use crate::renderer::picture_files;
 use crate::shot::check_threshold;
 use crate::show::{Drawn, Precision};
-use crate::{Error, Picture, Renderer, Result, Shot, Show};
+use crate::{Channel, Error, Picture, Renderer, Result, Shot, Show};
 
 /// The length of an animation whose motion has no end of its own: a turntable, or particles.
 const ENDLESS_SECONDS: f64 = 4.0;
@@ -24,6 +24,8 @@ pub struct Output {
     pub show: Show,
     /// The least alpha at which a surface counts for depth, normals and ids.
     pub alpha_threshold: f32,
+    /// What else is written for each frame, beside its picture.
+    pub beside: Vec<Channel>,
     /// The encoders' settings, and the files that must not be overwritten.
     pub encoding: OutputOptions,
 }
@@ -34,8 +36,8 @@ impl Output {
 
     /// The scene's colours, with default settings.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        let (show, encoding) = Default::default();
-        Self { path: path.into(), show, alpha_threshold: Self::ALPHA_THRESHOLD, encoding }
+        let (show, beside, encoding) = Default::default();
+        Self { path: path.into(), show, alpha_threshold: Self::ALPHA_THRESHOLD, beside, encoding }
     }
 
     /// Never overwrites these files, such as [`Loaded::files`](crate::Loaded::files).
@@ -90,8 +92,11 @@ impl Renderer {
             _ if format.wants_float(&output.encoding) => Precision::Float,
             _ => Precision::Bytes,
         };
-        let Shot { renderer: Self { pool, backend, .. }, stage, .. } = self.shot(scene, &options)?;
-        let frames = stage.frames();
+        let mut shot = self.shot(scene, &options)?;
+        let frames = shot.frames();
+        let with_data = 0..if output.beside.is_empty() { 0 } else { frames };
+        with_data.clone().try_for_each(|frame| output.check_beside(&numbered_path(&output.path, frame, frames)))?;
+        let Shot { renderer: Self { pool, backend, stop, .. }, stage, .. } = &mut shot;
         if !format.is_animated() {
             (0..frames)
                 .try_for_each(|frame| output.check_path(&numbered_path(&output.path, frame, frames)).map(drop))?;
@@ -107,13 +112,18 @@ impl Renderer {
         progress(0, frames);
         pool.install(|| draw(0, &mut ready))?;
         for index in 1..=frames {
+            stop.check()?;
             let (written, drawn) = pool.join(|| writer.push(ready.lend()), || draw(index, &mut next));
             written?;
             drawn?;
             std::mem::swap(&mut ready, &mut next);
             progress(index, frames);
         }
-        Ok(pool.install(|| writer.finish())?)
+        let mut written = pool.install(|| writer.finish())?;
+        for frame in with_data {
+            written.extend(shot.write_beside(frame, &numbered_path(&output.path, frame, frames), &output)?);
+        }
+        Ok(written)
     }
 
     /// Writes a picture that is already drawn, with the output's encoding.

@@ -6,19 +6,20 @@ use std::sync::Arc;
 use pellucid_core::{Backend, RenderOptions, Scene, Stage, Surroundings};
 use pellucid_cpu::{CpuBackend, SimdLevel};
 use pellucid_frame::EnvironmentMap;
-use pellucid_io::{ImageRequest, LoadOptions, Loaded, Source, load_float_image};
+use pellucid_io::{ImageRequest, LoadOptions, Loaded, Source};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Picture, Result, Shot};
+use crate::{Error, Picture, Result, Shot, Stop};
 
 /// Loads, draws and writes on threads of its own. Keep one: it holds its scratch memory between pictures.
 #[derive(Debug)]
 pub struct Renderer {
-    pub(crate) pool: ThreadPool,
+    pub(crate) pool: Arc<ThreadPool>,
     pub(crate) backend: CpuBackend,
     /// How many threads there are unless a shot's options say otherwise.
     usual_threads: usize,
+    pub(crate) stop: Stop,
 }
 
 impl Renderer {
@@ -32,7 +33,37 @@ impl Renderer {
         options.check()?;
         check_backend(options)?;
         let pool = start_pool(options.threads.map_or(0, |threads| threads as usize))?;
-        Ok(Self { usual_threads: pool.current_num_threads(), pool, backend: CpuBackend::new(simd_cap()?) })
+        Ok(Self {
+            usual_threads: pool.current_num_threads(),
+            pool,
+            backend: CpuBackend::new(simd_cap()?),
+            stop: Stop::default(),
+        })
+    }
+
+    /// A renderer on the same threads with scratch memory of its own, so that both can draw at once.
+    pub fn sibling(&self) -> Self {
+        Self {
+            pool: self.pool.clone(),
+            backend: CpuBackend::new(Some(self.simd())),
+            usual_threads: self.threads(),
+            stop: self.stop.clone(),
+        }
+    }
+
+    /// Hands the renderer to a job on one of its own threads, and returns at once. The job must not panic.
+    pub fn spawn(self, job: impl FnOnce(Self) + Send + 'static) {
+        self.pool.clone().spawn(move || job(self));
+    }
+
+    /// Runs a job on the renderer's threads, so that whatever it does with rayon stays on them.
+    pub fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(job)
+    }
+
+    /// Gives this renderer, and the siblings made from now on, a switch with which another thread can stop them.
+    pub fn stop_with(&mut self, switch: Stop) {
+        self.stop = switch;
     }
 
     /// The number of threads in use.
@@ -69,12 +100,22 @@ impl Renderer {
     ///
     /// Every call that takes options does this. Do it once beforehand to keep a loop from reading the files again.
     pub fn with_pictures(&self, scene: &Scene, options: &RenderOptions) -> Result<RenderOptions> {
+        self.with_pictures_from(scene, options, |path| Source::open(path, &LoadOptions::default()))
+    }
+
+    pub(crate) fn with_pictures_from(
+        &self,
+        scene: &Scene,
+        options: &RenderOptions,
+        open: impl Fn(&Path) -> pellucid_io::Result<Source>,
+    ) -> Result<RenderOptions> {
         let (merged, mut options) = (options.over(&scene.options), options.clone());
         if let (Some(Surroundings::File(path)), None) = (&merged.environment, &merged.environment_map) {
-            options.environment_map = Some(self.pool.install(|| load_panorama(path))?);
+            let source = open(path)?;
+            options.environment_map = Some(self.pool.install(|| load_panorama(&source))?);
         }
         if let (Some(path), None) = (&merged.backdrop, &merged.backdrop_image) {
-            let source = Source::open(path, &LoadOptions::default())?;
+            let source = open(path)?;
             let decode = || source.image(ImageRequest::embedded("backdrop", &source.bytes()?));
             options.backdrop_image = Some(self.pool.install(decode)?);
         }
@@ -105,10 +146,10 @@ pub(crate) fn picture_files(scene: &Scene, options: &RenderOptions) -> Vec<PathB
     options.over(&scene.options).paths_mut().map(|path| path.clone()).collect()
 }
 
-fn load_panorama(path: &Path) -> Result<Arc<EnvironmentMap>> {
-    let image = load_float_image(path)?;
+fn load_panorama(source: &Source) -> Result<Arc<EnvironmentMap>> {
+    let image = source.to_float_image()?;
     let map = EnvironmentMap::from_equirectangular(image.size, &image.pixels);
-    Ok(Arc::new(map.ok_or_else(|| pellucid_io::Error::new(path, "the panorama has no pixels"))?))
+    Ok(Arc::new(map.ok_or_else(|| source.error("the panorama has no pixels"))?))
 }
 
 fn check_backend(options: &RenderOptions) -> Result<()> {
@@ -119,10 +160,11 @@ fn check_backend(options: &RenderOptions) -> Result<()> {
 }
 
 /// With 0, there is a thread for each core.
-fn start_pool(threads: usize) -> Result<ThreadPool> {
+fn start_pool(threads: usize) -> Result<Arc<ThreadPool>> {
     let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("pellucid-{index}"));
     // Loaders follow nested files and nodes, and a thread that waits runs other jobs on top of its own.
-    builder.stack_size(16 << 20).build().map_err(|error| Error::System(format!("threads cannot be started: {error}")))
+    let pool = builder.stack_size(16 << 20).build();
+    pool.map(Arc::new).map_err(|error| Error::System(format!("threads cannot be started: {error}")))
 }
 
 fn simd_cap() -> Result<Option<SimdLevel>> {

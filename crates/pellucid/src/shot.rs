@@ -96,7 +96,12 @@ impl Shot<'_> {
         self.picture_into(frame, picture).map(|()| start.elapsed())
     }
 
-    fn with_frame<T: Send>(&mut self, frame: u32, job: impl FnOnce(&mut CpuBackend, Frame) -> T + Send) -> Result<T> {
+    pub(crate) fn with_frame<T: Send>(
+        &mut self,
+        frame: u32,
+        job: impl FnOnce(&mut CpuBackend, Frame) -> T + Send,
+    ) -> Result<T> {
+        self.renderer.stop.check()?;
         let (Renderer { pool, backend, .. }, stage) = (&mut *self.renderer, &self.stage);
         pool.install(|| Ok(job(backend, stage.frame(frame)?)))
     }

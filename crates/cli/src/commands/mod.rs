@@ -1,5 +1,6 @@
 //! One file for each command. Each returns what belongs on standard output.
 
+mod batch;
 mod bench;
 mod compare;
 mod demos;
@@ -9,16 +10,15 @@ mod render;
 
 use std::time::Duration;
 
+use pellucid::json_line as json;
+
+pub use self::batch::Batch;
 pub use self::bench::Bench;
 pub use self::compare::Compare;
 pub use self::demos::Demos;
 pub use self::info::Info;
 pub use self::probe::Probe;
 pub use self::render::Render;
-
-fn json(report: &impl serde::Serialize) -> String {
-    serde_json::to_string(report).expect("reports have only text for keys") + "\n"
-}
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6

@@ -1,6 +1,8 @@
 //! The command, run as a user runs it.
 
 mod animation;
+mod batch;
+mod beside;
 mod data;
 mod failures;
 mod reference;
