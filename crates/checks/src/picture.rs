@@ -69,6 +69,12 @@ impl Picture {
         self.assert_each(what, levels, |x, y| Some(other.at(x, y)));
     }
 
+    /// The share of pixels that are more than `levels` from another picture's.
+    pub fn share_unlike(&self, levels: u8, other: &Self) -> f64 {
+        let unlike = self.pixels.iter().zip(&other.pixels).filter(|&(&one, &other)| difference(one, other) > levels);
+        unlike.count() as f64 / self.pixels.len() as f64
+    }
+
     /// The share of pixels for which something holds.
     pub fn share(&self, holds: impl Fn([u8; 4]) -> bool) -> f64 {
         self.pixels.iter().filter(|&&pixel| holds(pixel)).count() as f64 / self.pixels.len() as f64

@@ -3,6 +3,7 @@
 mod cases;
 mod coverage;
 mod environment;
+mod extremes;
 mod invariance;
 mod lines;
 mod materials;
@@ -11,4 +12,6 @@ mod opengl;
 mod order;
 mod outputs;
 mod properties;
+mod scale;
+mod tessellation;
 mod ties;

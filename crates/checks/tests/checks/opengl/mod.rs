@@ -5,7 +5,7 @@ mod replay;
 
 use glam::{DAffine3, DMat3, DVec3};
 use pellucid_checks::build::*;
-use pellucid_checks::picture::{Picture, difference, render};
+use pellucid_checks::picture::{Picture, render};
 use pellucid_checks::random::Random;
 use pellucid_checks::reference;
 use pellucid_frame::*;
@@ -70,10 +70,9 @@ fn assert_agrees_with_opengl(draw: fn(&Frame) -> Picture) {
     for seed in 0..400 {
         let frame = scene(seed);
         let (ours, theirs) = (draw(&frame), replay::render(&driver, &frame));
-        let wrong =
-            ours.pixels.iter().zip(&theirs.pixels).filter(|&(&ours, &theirs)| difference(ours, theirs) > 2).count();
-        if wrong * 200 > ours.pixels.len() {
-            failures.push(format!("seed {seed}: {wrong} pixels"));
+        let wrong = ours.share_unlike(2, &theirs);
+        if wrong > 0.005 {
+            failures.push(format!("seed {seed}: {:.2}%", 100.0 * wrong));
         }
         drawn += theirs.share(|pixel| pixel != theirs.at(0, 0)) / 400.0;
     }
