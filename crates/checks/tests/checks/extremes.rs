@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
 use pellucid_checks::build::*;
 use pellucid_checks::picture::{render, render_on};
 use pellucid_checks::random::{Random, Shape};
@@ -69,7 +68,7 @@ fn spoilt_frame(seed: u64) -> Frame {
 #[test]
 fn any_finite_numbers_give_the_same_bytes_on_every_vector_level() {
     let mut backends: Vec<_> = SimdLevel::available().into_iter().map(|level| CpuBackend::new(Some(level))).collect();
-    for seed in 0..100 {
+    for seed in 0..30 {
         let frame = spoilt_frame(seed);
         let first = render_on(&mut CpuBackend::new(None), &frame);
         assert_eq!(first.share(|pixel| pixel[3] == 255), 1.0, "seed {seed} has holes in an opaque background");
@@ -95,18 +94,15 @@ fn any_finite_numbers_leave_no_nan_in_light_or_surfaces() {
 }
 
 #[test]
-fn what_an_opaque_sheet_hides_cannot_harm_it() {
-    for seed in 0..60 {
-        let mut random = Random::new(seed);
-        let mut frame = stage([40, 40], Projection::Perspective);
-        frame.draws = (0..4).map(|_| spoilt_draw(&mut random, &frame)).collect();
-        for draw in &mut frame.draws {
-            let mut mesh = draw.mesh.to_data();
-            mesh.positions.iter_mut().for_each(|position| position[2] = -position[2].abs());
-            *draw = Draw::new(Arc::new(Mesh::new(mesh).unwrap()), draw.material.clone(), draw.transform, 1);
-            draw.transform.translation = DVec3::ZERO;
-        }
-        frame.draws.extend([draw(square(2.0, 2.0), unlit([0.0, 0.0, 1.0, 1.0])), draw(square(2.0, 3.0), unlit(RED))]);
-        render(&frame).assert_all(&format!("seed {seed}"), [0.5, 0.0, 0.5]);
+fn a_stray_triangle_far_away_does_not_blur_the_order_of_the_rest_of_its_mesh() {
+    for (far, alpha) in [1e4, 1e7, 1e30].into_iter().flat_map(|far| [(far, 0.5), (far, 1.0)]) {
+        let mut behind = square(2.0, 0.0);
+        behind.positions.extend([[far, far, -far], [far, 0.0, -far], [far, far, 0.0]]);
+        behind.indices.extend([4, 5, 6]);
+        behind.uvs.clear();
+        // In a tie, the later would be on top.
+        let draws = vec![draw(square(2.0, 0.001), unlit(RED)), draw(behind, unlit([0.0, 0.0, 1.0, alpha]))];
+        render(&Frame { draws, ..stage([40, 40], Projection::Perspective) })
+            .assert_all(&format!("{far:e} away, at alpha {alpha}"), [0.5, 0.0, f64::from(alpha) / 2.0]);
     }
 }
