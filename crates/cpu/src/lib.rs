@@ -7,7 +7,6 @@ mod engine;
 mod front;
 mod level;
 mod order;
-mod plan;
 mod shade;
 mod simd;
 mod tile;
@@ -16,7 +15,7 @@ use std::fmt;
 
 use engine::AnyEngine;
 pub use level::{SimdLevel, UnknownLevel};
-use pellucid_frame::{Frame, Layers, Probe, Surfaces};
+use pellucid_frame::{Frame, Layers, Probe, Surfaces, plan};
 
 /// Draws frames, and keeps its scratch memory between them.
 pub struct CpuBackend {

@@ -12,6 +12,7 @@ mod material;
 mod mesh;
 pub mod mips;
 mod output;
+pub mod plan;
 mod state;
 mod texture;
 mod view;

@@ -3,11 +3,8 @@
 use pellucid_frame::Topology;
 
 use super::Piece;
-use crate::plan::{DrawPlan, GUARD_BAND, Plan};
+use crate::plan::{DrawPlan, GUARD_BAND, MAX_WIDTH, Plan};
 use crate::simd::*;
-
-/// The widest line or point, in pixels.
-const MAX_WIDTH: f32 = GUARD_BAND as f32;
 
 /// The corners of sixteen triangles.
 #[derive(Clone, Copy)]

@@ -10,10 +10,9 @@ use std::ops::Range;
 pub use bin::Bins;
 pub use clip::Piece;
 pub use corners::{Corners, Footprint};
-use glam::DVec4;
 use rayon::prelude::*;
 
-use crate::plan::{DrawPlan, GUARD_BAND, Placement, Plan};
+use crate::plan::{DrawPlan, Plan};
 use crate::simd::{LANES, Quad, Simd};
 
 /// The front stages' results, kept between frames for their memory.
@@ -33,7 +32,7 @@ struct Stretch {
 
 impl Front {
     pub fn run<S: Simd>(&mut self, simd: S, plan: &Plan, tiles: [usize; 2]) {
-        let planes = clip_planes(plan);
+        let planes = plan.clip_planes();
         if self.screen.len() < plan.vertex_count() {
             self.screen = bytemuck::zeroed_vec(plan.vertex_count());
         }
@@ -70,18 +69,6 @@ impl Front {
     pub fn bins(&self) -> &[Bins] {
         &self.bins[..self.used_bins]
     }
-}
-
-/// The planes that clip, in view space.
-fn clip_planes(plan: &Plan) -> Vec<DVec4> {
-    let view = &plan.frame.view;
-    let to_view = |plane: &DVec4| (view.rotation * plane.truncate()).extend(plane.dot(view.eye.extend(1.0)));
-    let around_view = Placement::view_planes(plan.frame, &plan.depth, GUARD_BAND);
-    around_view
-        .into_iter()
-        .filter(|plane| plane.is_finite())
-        .chain(plan.frame.section_planes.iter().map(to_view))
-        .collect()
 }
 
 /// Cuts the draws' vertices or triangles, in order, into a few even shares for each thread.

@@ -18,10 +18,8 @@ pub use replay::replay_word;
 pub use stack::Stack;
 pub use weigh::Weigher;
 
+use crate::plan::MARGIN_OF_RANK;
 use crate::simd::{F, Simd};
-
-/// The margin of a rank that is not a depth, as a share of it. Equal ranks then tie.
-pub const MARGIN_OF_RANK: f32 = 2.0 * f32::EPSILON;
 
 #[inline(always)]
 pub fn margin_of_rank<S: Simd>(rank: F<S>) -> F<S> {

@@ -1,64 +1,29 @@
 //! Light from all around: even, from the built-in studio, or from a map.
 
-use pellucid_frame::{Environment, EnvironmentMap, Frame};
-
 use super::lighting::Spot;
-use super::texture::{Levels, Place};
+use super::texture::Place;
+use crate::plan::look::{FLOOR, SOFT_BOX_SIZE, SOFT_BOXES, WALLS, WRAP};
+use crate::plan::{Levels, Surroundings};
 use crate::simd::*;
 
-/// The studio's soft boxes in view space: direction, radiance, and the irradiance over π on a surface that faces it.
-const SOFT_BOXES: [([f32; 3], f32, f32); 3] =
-    [([-0.46, 0.62, 0.6356], 7.0, 0.56), ([0.80, 0.08, 0.5946], 2.6, 0.21), ([0.22, 0.62, -0.7531], 4.5, 0.30)];
-/// One minus the cosine of the angle from a soft box's centre to its edge.
-const SOFT_BOX_SIZE: f32 = 0.075;
-/// The radiance of the studio's floor, and of its walls and ceiling.
-const FLOOR: f32 = 0.14;
-const WALLS: f32 = 0.42;
-
-pub enum Surroundings<'a> {
-    Dark,
-    Even([f32; 3]),
-    Studio,
-    Map {
-        map: &'a EnvironmentMap,
-        levels: Levels,
-        /// From view space to the map's.
-        rows: [[f32; 3]; 3],
-    },
-}
-
-impl<'a> Surroundings<'a> {
-    pub fn new(frame: &'a Frame) -> Self {
-        match &frame.environment {
-            Environment::Uniform([0.0, 0.0, 0.0]) => Self::Dark,
-            Environment::Uniform(radiance) => Self::Even(*radiance),
-            Environment::Studio => Self::Studio,
-            Environment::Map(map, rotation) => {
-                let rows = (frame.view.rotation.as_mat3() * rotation.transpose()).to_cols_array_2d();
-                Self::Map { map, levels: Levels::of(&map.specular), rows }
+/// What a white matte surface shows, and what a perfect reflector of the spot's roughness does.
+/// `texel` is what a map holds at [`map_place`].
+#[inline(always)]
+pub fn surroundings<S: Simd>(around: &Surroundings, spot: &Spot<S>, texel: &[F<S>; 4]) -> [[F<S>; 3]; 2] {
+    let simd = spot.facing.simd;
+    match around {
+        Surroundings::Dark => [[simd.f(0.0); 3]; 2],
+        Surroundings::Even(radiance) => [each!(k < 3, simd.f(radiance[k])); 2],
+        Surroundings::Studio => [[studio_matte(spot.normal); 3], [studio_reflection(spot); 3]],
+        Surroundings::Map { map, rows, .. } => {
+            let [x, y, z] = each!(k < 3, along(spot.normal, rows[k]));
+            let mut matte = each!(k < 3, simd.f(map.diffuse[0][k]));
+            for (term, coefficients) in
+                [x, y, z, x * y, y * z, z * x, x * x - z * z, y * y].into_iter().zip(&map.diffuse[1..])
+            {
+                matte = each!(k < 3, term.fma(coefficients[k], matte[k]));
             }
-        }
-    }
-
-    /// What a white matte surface shows, and what a perfect reflector of the spot's roughness does.
-    /// `texel` is what a map holds at [`map_place`].
-    #[inline(always)]
-    pub fn light<S: Simd>(&self, spot: &Spot<S>, texel: &[F<S>; 4]) -> [[F<S>; 3]; 2] {
-        let simd = spot.facing.simd;
-        match self {
-            Self::Dark => [[simd.f(0.0); 3]; 2],
-            Self::Even(radiance) => [each!(k < 3, simd.f(radiance[k])); 2],
-            Self::Studio => [[studio_matte(spot.normal); 3], [studio_reflection(spot); 3]],
-            Self::Map { map, rows, .. } => {
-                let [x, y, z] = each!(k < 3, along(spot.normal, rows[k]));
-                let mut matte = each!(k < 3, simd.f(map.diffuse[0][k]));
-                for (term, coefficients) in
-                    [x, y, z, x * y, y * z, z * x, x * x - z * z, y * y].into_iter().zip(&map.diffuse[1..])
-                {
-                    matte = each!(k < 3, term.fma(coefficients[k], matte[k]));
-                }
-                [each!(k < 3, matte[k].at_least(0.0)), each!(k < 3, texel[k] * texel[k] * map.peak)]
-            }
+            [each!(k < 3, matte[k].at_least(0.0)), each!(k < 3, texel[k] * texel[k] * map.peak)]
         }
     }
 }
@@ -93,8 +58,6 @@ fn reflection<S: Simd>(spot: &Spot<S>) -> [F<S>; 3] {
 
 #[inline(always)]
 fn studio_matte<S: Simd>(normal: [F<S>; 3]) -> F<S> {
-    // A wide light reaches a little way round the edge of the shadow.
-    const WRAP: f32 = 0.15;
     let mut sum = normal[1].fma((WALLS - FLOOR) / 2.0, (WALLS + FLOOR) / 2.0);
     for (way, _, irradiance) in SOFT_BOXES {
         sum = along(normal, way).at_least(-WRAP).fma(irradiance / (1.0 + WRAP), sum + irradiance * WRAP / (1.0 + WRAP));

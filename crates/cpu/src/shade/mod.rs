@@ -3,7 +3,6 @@
 //! It runs as a series of short passes over a few rows. Short loops let the processor overlap one row with the next, and
 //! a material pays only for the passes that it needs, without a copy of the code for each combination of features.
 
-mod bindings;
 mod environment;
 mod lighting;
 mod normal;
@@ -11,14 +10,13 @@ mod surface;
 mod texture;
 mod weights;
 
-pub use bindings::Textures;
-pub use lighting::Lighting;
 use pellucid_frame::{AlphaTest, Compare, Map};
 use surface::Layer;
 use texture::Sampling;
 use weights::Weights;
+pub use weights::in_view;
 
-use crate::plan::{Compose, DrawPlan, Plan, Purpose};
+use crate::plan::{Compose, DrawPlan, Plan, Purpose, Textures};
 use crate::simd::*;
 use crate::tile::Record;
 

@@ -2,16 +2,12 @@
 
 use pellucid_frame::{BlendSpace, Map, Material, ToneCurve};
 
-use super::environment::{Surroundings, map_place, reflected_shares};
-use super::lighting::{Gathered, Spot, schlick};
+use super::environment::{map_place, reflected_shares, surroundings};
+use super::lighting::{Gathered, Spot, add_lamps, schlick, to_eye};
 use super::{Job, RUN, Row, Shaded, Shader, Texels, composed};
-use crate::plan::Compose;
+use crate::plan::look::{COAT_REFLECTANCE, DESATURATION, KNEE, SMOOTHEST};
+use crate::plan::{Compose, Surroundings};
 use crate::simd::*;
-
-/// Below this a highlight is narrower than floats can resolve.
-const SMOOTHEST: f32 = 0.045;
-/// What a clear coat reflects head on.
-const COAT_REFLECTANCE: f32 = 0.04;
 
 /// Scratch memory for lighting a run: the surface's, or its coat's.
 #[derive(Clone, Copy)]
@@ -72,7 +68,7 @@ impl<S: Simd> Shader<S> {
                 let value = varied(simd, factor, texels, number, channel);
                 spot.roughness =
                     if map == Map::SpecularGlossiness { 1.0 - value } else { value }.at_least(SMOOTHEST).at_most(1.0);
-                spot.to_eye = lighting.to_eye(row.x + origin[0] as f32, row.y + origin[1] as f32);
+                spot.to_eye = to_eye(lighting, row.x + origin[0] as f32, row.y + origin[1] as f32);
                 spot.facing = dot(spot.normal, spot.to_eye);
                 if let Surroundings::Map { rows, levels, .. } = &lighting.surroundings {
                     places[number] = map_place(spot, rows, levels);
@@ -91,7 +87,7 @@ impl<S: Simd> Shader<S> {
         let (spot, none) = (&layer.spots[row], [simd.f(0.0); 3]);
         let mut sum = Gathered { diffuse: none, facing: none, grazing: none };
         if !matches!(lighting.surroundings, Surroundings::Dark) {
-            let [matte, mirror] = lighting.surroundings.light(spot, &layer.reflections[row]);
+            let [matte, mirror] = surroundings(&lighting.surroundings, spot, &layer.reflections[row]);
             let shares = reflected_shares(spot.roughness, schlick(spot.facing.abs()));
             let mut shares = [1.0 - dielectric[0].fma(shares[0], dielectric[1] * shares[1]), shares[0], shares[1]];
             if let Some(texels) = self.map(job, Map::Occlusion) {
@@ -103,7 +99,7 @@ impl<S: Simd> Shader<S> {
             sum.grazing = each!(k < 3, mirror[k] * shares[2]);
         }
         let position = if lighting.needs_positions { self.weights[row].position(job.draw) } else { none };
-        lighting.add_lamps(spot, &position, dielectric, &mut sum);
+        add_lamps(lighting, spot, &position, dielectric, &mut sum);
         sum
     }
 
@@ -230,8 +226,6 @@ fn develop<S: Simd>(job: &Job, shaded: &mut [Shaded<S>]) {
 /// Khronos PBR Neutral.
 #[inline(always)]
 fn neutral<S: Simd>(color: [F<S>; 3]) -> [F<S>; 3] {
-    const KNEE: f32 = 0.76;
-    const DESATURATION: f32 = 0.15;
     let least = color[0].min(color[1]).min(color[2]).min(0.08);
     let offset = (least * least).fma(-6.25, least);
     let color = each!(k < 3, color[k] - offset);

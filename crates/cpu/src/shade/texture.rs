@@ -4,35 +4,13 @@ use fearless_simd::{i16x32, u8x64};
 use pellucid_frame::mips::{FULL, MipChain};
 use pellucid_frame::{Filter, Wrap};
 
-use super::bindings::BoundMap;
 use super::weights::Weights;
 use super::{RUN, Texels};
+use crate::plan::{BoundMap, Levels};
 use crate::simd::*;
 
 /// The weights of a fragment's texels add up to exactly this, so an even texture reads evenly.
 const TOTAL_WEIGHT: f32 = FULL as f32;
-
-/// For each level of a chain: its first word, words in a row, and its width and height as the bits of floats.
-pub struct Levels(Vec<[u32; 4]>);
-
-impl Levels {
-    pub fn of(chain: &MipChain) -> Self {
-        let describe = |level: &pellucid_frame::mips::MipLevel| {
-            [2 * level.start, 2 * (level.width + 2), (level.width as f32).to_bits(), (level.height as f32).to_bits()]
-        };
-        // The last comes twice, so that every level has a next one.
-        Self(chain.levels.iter().chain(chain.levels.last()).map(describe).collect())
-    }
-
-    pub fn last(&self) -> f32 {
-        (self.0.len() - 2) as f32
-    }
-
-    #[inline(always)]
-    fn full_size(&self) -> [f32; 2] {
-        each!(k < 2, f32::from_bits(self.0[0][k + 2]))
-    }
-}
 
 /// Where sixteen fragments read.
 #[derive(Clone, Copy)]

@@ -1,9 +1,10 @@
 //! Where fragments lie within their triangles, and the vertex attributes there.
 
 use bytemuck::Pod;
+use glam::DAffine3;
 
 use super::Row;
-use crate::plan::DrawPlan;
+use crate::plan::{DrawPlan, Placement};
 use crate::simd::*;
 use crate::tile::{BACK_FACING, Record};
 
@@ -123,6 +124,13 @@ impl<S: Simd> Weights<S> {
     #[inline(always)]
     pub fn position(&self, draw: &DrawPlan) -> [F<S>; 3] {
         let [first, second, third] = self.steps(&draw.draw.mesh.padded().positions);
-        draw.placement.in_view(self.at([each!(k < 3, first[k] - draw.placement.pivot[k]), second, third]))
+        in_view(&draw.placement, self.at([each!(k < 3, first[k] - draw.placement.pivot[k]), second, third]))
     }
+}
+
+/// `position - pivot` in view space.
+#[inline(always)]
+pub fn in_view<S: Simd>(placement: &Placement, local: [F<S>; 3]) -> [F<S>; 3] {
+    let DAffine3 { matrix3, translation } = &placement.to_view;
+    each!(k < 3, along(local, matrix3.row(k).as_vec3().to_array()) + translation[k] as f32)
 }

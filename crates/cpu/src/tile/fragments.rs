@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use pellucid_frame::Compare;
 
-use super::setup::LEAST_DEPTH;
 use super::stream::{Stream, pixel_of};
 use super::{Block, Pass, Record, TILE, TILE_PIXELS, Worker};
 use crate::order::{margin_of_rank, replay_word};
-use crate::plan::{DrawPlan, Rank, Route};
+use crate::plan::{DrawPlan, LEAST_DEPTH, Rank, Route};
 use crate::simd::*;
 
 /// Parallel arrays. Fragment 0 is clear, covers nothing, and ends every list.

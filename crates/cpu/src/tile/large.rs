@@ -3,11 +3,11 @@
 use fearless_simd::i32x4;
 use pellucid_frame::Compare;
 
-use super::setup::{Batch, LEAST_DEPTH};
+use super::setup::Batch;
 use super::spans::{COVERED, EVERY_BYTE, coverage, coverage_of, cut_one};
 use super::{BACK_FACING, Block, Pass, Record, TILE, Target, passes_depth};
-use crate::order::{MARGIN_OF_RANK, Sorter};
-use crate::plan::{Purpose, Rank, Route};
+use crate::order::Sorter;
+use crate::plan::{LEAST_DEPTH, MARGIN_OF_RANK, Purpose, Rank, Route};
 use crate::shade::{Row, Shaded, Shader, flat_color};
 use crate::simd::*;
 

@@ -6,15 +6,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Contents, Pass};
 use crate::front::{Corners, Footprint, Piece};
-use crate::plan::{DepthMap, DrawPlan, Rank, Route};
+use crate::plan::{DepthMap, DrawPlan, LEAST_DEPTH, ROUNDING, Rank, Route};
+use crate::shade::in_view;
 use crate::simd::*;
 
 /// The bit of a record's first vertex that marks a triangle seen from behind.
 pub const BACK_FACING: i32 = i32::MIN;
-/// Depths are kept above this, and ranks by sequence below it.
-pub const LEAST_DEPTH: f32 = 1e-18;
-/// The relative error of one rounding.
-const ROUNDING: f32 = f32::EPSILON / 2.0;
 
 /// A triangle whose area is above this many times its width plus height fills blocks well enough to be shaded by them.
 const FAT: f32 = 2.5;
@@ -274,6 +271,6 @@ fn nearness_of_center<S: Simd>(draw: &DrawPlan, vertices: [I<S>; 3]) -> F<S> {
     let [a, b, c] = each!(k < 3, gather(positions, vertices[k] * 3));
     let shares = if draw.triangles_per_primitive() == 1 { [1.0 / 3.0; 3] } else { [0.5, 0.0, 0.5] };
     let center =
-        draw.placement.in_view(each!(k < 3, along([a[k] - pivot[k], b[k] - pivot[k], c[k] - pivot[k]], shares)));
+        in_view(&draw.placement, each!(k < 3, along([a[k] - pivot[k], b[k] - pivot[k], c[k] - pivot[k]], shares)));
     inverse_sqrt(dot(center, center).at_least(1e-30)).at_least(LEAST_DEPTH)
 }

@@ -4,14 +4,36 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Affine2;
-use pellucid_frame::mips::{MipChain, MipRecipe};
-use pellucid_frame::{BlendSpace, Compare, Factor, Frame, Image, Map, Sampler, Texture};
 use rayon::prelude::*;
 
-use super::texture::Levels;
-use crate::plan::DrawPlan;
+use super::DrawPlan;
+use crate::mips::{MipChain, MipLevel, MipRecipe};
+use crate::{BlendSpace, Compare, Factor, Frame, Image, Map, Sampler, Texture};
 
 const MAPS: usize = Map::Thickness as usize + 1;
+
+/// For each level of a chain: its first word, words in a row, and its width and height as the bits of floats.
+pub struct Levels(pub Vec<[u32; 4]>);
+
+impl Levels {
+    pub fn of(chain: &MipChain) -> Self {
+        let describe = |level: &MipLevel| {
+            [2 * level.start, 2 * (level.width + 2), (level.width as f32).to_bits(), (level.height as f32).to_bits()]
+        };
+        // The last comes twice, so that every level has a next one.
+        Self(chain.levels.iter().chain(chain.levels.last()).map(describe).collect())
+    }
+
+    #[inline]
+    pub fn last(&self) -> f32 {
+        (self.0.len() - 2) as f32
+    }
+
+    #[inline(always)]
+    pub fn full_size(&self) -> [f32; 2] {
+        [2, 3].map(|k| f32::from_bits(self.0[0][k]))
+    }
+}
 
 /// One map, ready to read.
 pub struct BoundMap {
@@ -98,7 +120,7 @@ impl Textures {
 
 fn recipe(frame: &Frame, draw: &DrawPlan, map: Map, texture: &Texture) -> MipRecipe {
     let (state, sampler) = (&draw.draw.state, &texture.sampler);
-    let has_holes = texture.image.is_translucent() || sampler.wrap.contains(&pellucid_frame::Wrap::ClampToBorder);
+    let has_holes = texture.image.is_translucent() || sampler.wrap.contains(&crate::Wrap::ClampToBorder);
     let mends = !frame.plain_textures && has_holes && matches!(map, Map::Color | Map::Opacity);
     let cuts_out = state.alpha_test.filter(|test| matches!(test.func, Compare::Greater | Compare::Gequal));
     let fades = !draw.solid && matches!(state.blend.color.source, Factor::SrcAlpha | Factor::SrcAlphaSaturate);

@@ -1,17 +1,25 @@
-//! Settles once for each frame everything about a draw that is the same in every tile.
+//! Settles once for each frame everything about a draw that is the same at every pixel. Only back ends need this.
+#![allow(missing_docs, reason = "inside the back ends, only what a name leaves unsaid is documented")]
 
+mod bindings;
 mod compose;
 mod depth;
+mod lights;
+pub mod look;
 mod placement;
 
+pub use bindings::{BoundMap, Levels, Textures};
 pub use compose::{Compose, Replay};
-pub use depth::{DepthMap, DepthScale};
-use pellucid_frame::{BlendSpace, Compare, Draw, Frame, Map, Order, Topology};
-pub use placement::{GUARD_BAND, Placement};
+pub use depth::{DepthMap, DepthScale, LEAST_DEPTH, MARGIN_OF_RANK, ROUNDING};
+use glam::DVec4;
+pub use lights::{Lamp, Lighting, NearLamp, Surroundings};
+pub use placement::{GUARD_BAND, MAX_WIDTH, Placement};
 use rayon::prelude::*;
 
-use crate::shade::{Lighting, Textures};
-use crate::simd::LANES;
+use crate::{BlendSpace, Compare, Draw, Frame, Map, Order, Topology};
+
+/// Each draw's vertices are counted in whole vectors of this many.
+const LANES: usize = 16;
 
 /// What a frame is drawn for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -185,6 +193,18 @@ impl<'a> Plan<'a> {
             tests_late,
             lighting: Lighting::new(frame),
         }
+    }
+
+    /// The planes that clip, in view space. The section planes come last.
+    pub fn clip_planes(&self) -> Vec<DVec4> {
+        let view = &self.frame.view;
+        let to_view = |plane: &DVec4| (view.rotation * plane.truncate()).extend(plane.dot(view.eye.extend(1.0)));
+        let around_view = Placement::view_planes(self.frame, &self.depth, GUARD_BAND);
+        around_view
+            .into_iter()
+            .filter(|plane| plane.is_finite())
+            .chain(self.frame.section_planes.iter().map(to_view))
+            .collect()
     }
 
     pub fn vertex_count(&self) -> usize {

@@ -1,13 +1,14 @@
 //! From a mesh's own space to the view and the picture.
 
 use glam::{DAffine3, DMat3, DVec3, DVec4};
-use pellucid_frame::{Draw, Frame, Topology};
 
 use super::DepthScale;
-use crate::simd::{F, Simd, along, each};
+use crate::{Draw, Frame, Topology};
 
 /// How far beyond the picture, in pixels, a triangle may reach before it is clipped.
 pub const GUARD_BAND: f64 = 1024.0;
+/// The widest line or point, in pixels.
+pub const MAX_WIDTH: f32 = GUARD_BAND as f32;
 
 /// Where one draw is.
 pub struct Placement {
@@ -20,6 +21,8 @@ pub struct Placement {
     pub rows: [[f32; 4]; 3],
     /// From the mesh's normals to view space, at some scale.
     pub normal_rows: [[f32; 3]; 3],
+    /// What a plane's offset in the mesh's space is multiplied by as its normal goes through those rows.
+    pub plane_scale: f32,
     /// The largest magnitude of each coordinate, which sets how far rounding may have moved a vertex.
     pub magnitude: [f32; 3],
     /// A bound on the distance from the eye to the mesh.
@@ -69,6 +72,7 @@ impl Placement {
             to_view,
             rows: rows.map(|row| row.as_vec4().to_array()),
             normal_rows: [0, 1, 2].map(|k| normals.row(k).as_vec3().to_array()),
+            plane_scale: (determinant.abs() / largest(&cofactors)) as f32,
             magnitude: bounds.min.abs().max(bounds.max.abs()).as_vec3().to_array(),
             reach: seen.min.abs().max(seen.max.abs()).length() as f32,
             side_scale: (1024.0 / (bounds.max - bounds.min).max_element()) as f32,
@@ -92,13 +96,6 @@ impl Placement {
             y + divisor * (view.center.y + margin),
             divisor * (height + margin - view.center.y) - y,
         ]
-    }
-
-    /// `position - pivot` in view space.
-    #[inline(always)]
-    pub fn in_view<S: Simd>(&self, local: [F<S>; 3]) -> [F<S>; 3] {
-        let DAffine3 { matrix3, translation } = &self.to_view;
-        each!(k < 3, along(local, matrix3.row(k).as_vec3().to_array()) + translation[k] as f32)
     }
 
     /// A plane of view space as one that takes `(position - pivot, 1)`.

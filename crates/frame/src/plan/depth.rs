@@ -1,7 +1,14 @@
 //! What depth is. It is positive, grows towards the eye, and is linear across the picture:
 //! one over the distance in perspective, and the distance short of a plane behind the scene otherwise.
 
-use pellucid_frame::{Bounds, Frame, Projection};
+use crate::{Bounds, Frame, Projection};
+
+/// Depths are kept above this, and ranks by sequence below it.
+pub const LEAST_DEPTH: f32 = 1e-18;
+/// The relative error of one rounding.
+pub const ROUNDING: f32 = f32::EPSILON / 2.0;
+/// The margin of a rank that is not a depth, as a share of it. Equal ranks then tie.
+pub const MARGIN_OF_RANK: f32 = 2.0 * f32::EPSILON;
 
 /// How distances turn into depths in one frame.
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,7 @@
 //! Sorts blend states into those that have the fast form `behind * (1 - cover) + light`, and the rest.
 
-use pellucid_frame::{Blend, BlendFunction, BlendSpace, Compare, Draw, Equation, Factor, Frame};
-
 use super::{DrawPlan, Purpose};
+use crate::{Blend, BlendFunction, BlendSpace, Compare, Draw, Equation, Factor, Frame};
 
 /// What a shaded fragment holds, and how it joins what lies behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]

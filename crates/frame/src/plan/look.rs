@@ -1,0 +1,21 @@
+//! The constants of shading: the studio, the surface and the tone curve.
+
+/// The studio's soft boxes in view space: direction, radiance, and the irradiance over π on a surface that faces it.
+pub const SOFT_BOXES: [([f32; 3], f32, f32); 3] =
+    [([-0.46, 0.62, 0.6356], 7.0, 0.56), ([0.80, 0.08, 0.5946], 2.6, 0.21), ([0.22, 0.62, -0.7531], 4.5, 0.30)];
+/// One minus the cosine of the angle from a soft box's centre to its edge.
+pub const SOFT_BOX_SIZE: f32 = 0.075;
+/// The radiance of the studio's floor, and of its walls and ceiling.
+pub const FLOOR: f32 = 0.14;
+pub const WALLS: f32 = 0.42;
+/// A wide light reaches a little way round the edge of the shadow.
+pub const WRAP: f32 = 0.15;
+
+/// Below this a highlight is narrower than floats can resolve.
+pub const SMOOTHEST: f32 = 0.045;
+/// What a clear coat reflects head on.
+pub const COAT_REFLECTANCE: f32 = 0.04;
+
+/// Of Khronos PBR Neutral.
+pub const KNEE: f32 = 0.76;
+pub const DESATURATION: f32 = 0.15;
