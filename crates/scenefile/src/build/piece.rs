@@ -13,36 +13,47 @@ use crate::fault::{Built, Fault};
 
 /// The most nodes, parts and animation tracks together.
 const MAX_ITEMS: f64 = 1e6;
+const MAX_PRIMITIVES: f64 = 2e9;
 
 /// How much something comes to, with all its copies.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Size {
     items: f64,
+    primitives: f64,
     /// The share of the limit on particles.
     particles: f64,
 }
 
 impl Size {
     pub(super) fn of_particles(particles: f64) -> Self {
-        Self { items: 0.0, particles }
+        Self { particles, ..Self::default() }
     }
 
     fn of_node(node: &Node) -> Self {
-        Self { items: (1 + node.parts.len()) as f64, particles: 0.0 }
+        let primitives: usize = node.parts.iter().map(|part| part.mesh.primitive_count()).sum();
+        let instances = node.instances.as_ref().map_or(1, |instances| instances.len());
+        Self { items: (1 + node.parts.len()) as f64, primitives: primitives as f64 * instances as f64, particles: 0.0 }
     }
 
     pub(super) fn total(sizes: impl IntoIterator<Item = Self>) -> Self {
         sizes.into_iter().fold(Self::default(), |sum, size| Self {
             items: sum.items + size.items,
+            primitives: sum.primitives + size.primitives,
             particles: sum.particles + size.particles,
         })
     }
 
+    fn times(self, count: f64) -> Self {
+        Self { items: self.items * count, primitives: self.primitives * count, particles: self.particles * count }
+    }
+
     pub(super) fn checked(self) -> Built<Self> {
-        if self.items > MAX_ITEMS {
-            let cause =
-                format!("with copies and models, this is over the limit of {MAX_ITEMS} nodes, parts and tracks");
-            return Err(Fault::over_limit(cause));
+        let counts = [
+            (self.items, MAX_ITEMS, "nodes, parts and tracks"),
+            (self.primitives, MAX_PRIMITIVES, "triangles, lines and points"),
+        ];
+        if let Some((_, limit, what)) = counts.iter().find(|(count, limit, _)| count > limit) {
+            return Err(Fault::over_limit(format!("with copies and models, this is over the limit of {limit} {what}")));
         }
         if self.particles > 1.0 {
             return Err(Fault::over_limit("together, the emitters and their copies are over the limit on particles"));
@@ -92,8 +103,7 @@ impl Piece {
     pub(super) fn measured(mut self) -> Built<Self> {
         let held = self.included.iter().map(|(included, _)| included.size).chain(self.members.iter().map(|m| m.size));
         let one = Size::total(held.chain([self.size, Size::of_node(&self.node)]));
-        let count = self.copies.as_ref().map_or(1, Vec::len) as f64;
-        self.size = Size { items: one.items * count, particles: one.particles * count }.checked()?;
+        self.size = one.times(self.copies.as_ref().map_or(1, Vec::len) as f64).checked()?;
         Ok(self)
     }
 
