@@ -59,7 +59,7 @@ def stained_glass() -> Image.Image:
     nearest, second = np.moveaxis(np.argsort(distances, axis=-1)[..., :2], -1, 0)
     squares = np.sort(distances, axis=-1)[..., :2] ** 2
     to_edge = (squares[..., 1] - squares[..., 0]) / (2 * np.abs(seeds[nearest] - seeds[second]))
-    palette = np.array([rgb(name) for name in ("#19c3e6", "#1f6feb", "#7ae7c7", "#f4f9ff", "#4b3fd6")])
+    palette = np.array([rgb(name) for name in ("#00c8ff", "#0050ff", "#00e0b0", "#d8f4ff", "#2a1fd0")])
     return picture(mix(rgb("#0b1230"), palette[nearest % 5], ramp(to_edge, 0.006, 0.014))).quantize(64)
 
 
@@ -67,7 +67,7 @@ def rings() -> Image.Image:
     x, y = grid(384)
     radius, angle = np.hypot(x, y), np.arctan2(y, x)
     bands = radius * (4.5 + 0.3 * np.cos(12 * angle))
-    palette = np.array([rgb(name) for name in ("#fff3d6", "#ff9f1c", "#e63946", "#7b1e5a")])
+    palette = np.array([rgb(name) for name in ("#ffe9a8", "#ff8a00", "#e00020", "#30062a")])
     inner, outer = palette[bands.astype(int) % 4], palette[(bands.astype(int) + 1) % 4]
     return picture(mix(inner, outer, ramp(bands % 1, 0.96, 1))).quantize(64)
 
@@ -102,6 +102,13 @@ def floor(tile: str, line: str, background: str) -> Image.Image:
     return picture(mix(tiles, rgb(background), ramp(np.hypot(x, y), 0.15, 0.95)))
 
 
+def pool() -> Image.Image:
+    radius = np.hypot(*grid(256))
+    ripples = np.sin(46 * radius + 7 * noise(256, 8, 8, 12)) ** 4 * noise(256, 14, 14, 13)
+    water = mix(rgb("#2a7cb4"), rgb("#0d2f52"), ramp(radius, 0, 1.1))
+    return picture(mix(water, rgb("#7cc4f0"), 0.3 * ripples)).quantize(64)
+
+
 def shadow() -> Image.Image:
     x, y = grid(64)
     return picture(np.zeros(3), ramp((x**4 + y**4) ** 0.25, 1, 0.35))
@@ -120,7 +127,9 @@ def pane() -> Image.Image:
     """Glass whose edges show more than its middle."""
     x, y = grid(256)
     edge = np.maximum(abs(x), abs(y))
-    return picture(np.ones(3), 0.55 + 0.1 * ramp(edge, 0.6, 1) + 0.35 * ramp(edge, 0.97, 0.98))
+    glint = ramp(abs(x + y + 0.9), 0.16, 0.14) + ramp(abs(x + y + 0.62), 0.05, 0.03)
+    rim = ramp(edge, 0.978, 0.988)
+    return picture(np.ones(3), 0.55 + 0.07 * glint - 0.1 * y + 0.1 * ramp(edge, 0.75, 1) + 0.5 * rim)
 
 
 def flower() -> Image.Image:
@@ -164,12 +173,12 @@ def pine() -> Image.Image:
     image, random = Image.new("RGB", (128, 256)), np.random.default_rng(5)
     draw = ImageDraw.Draw(image)
     draw.polygon([(64, 40), (59, 255), (69, 255)], fill="#5a3d2b")
-    for top in range(178, 0, -16):
-        reach, drop = 15 + top * 0.26, 30 + top * 0.08
-        for across, along in random.uniform((-1, 0.25), (1, 1), (60 + 3 * top, 2)):
+    for top in range(180, 0, -11):
+        reach, drop = 5 + top * 0.315, 24 + top * 0.11
+        for across, along in random.uniform((-1, 0.25), (1, 1), (40 + 3 * top, 2)):
             x, y = 64 + across * along * reach, top + along * drop * (1.1 - 0.2 * across**2)
             color = shade("#123d2b", "#62a85a", along**2 * (0.55 - 0.35 * across) + random.uniform(0, 0.15))
-            draw.line([(64 + (x - 64) * 0.7, y - 8), (x, y)], fill=color, width=2)
+            draw.line([(64 + (x - 64) * 0.7, y - 7), (x, y)], fill=color, width=2)
     return image
 
 
@@ -205,6 +214,14 @@ def grass() -> Image.Image:
     return picture(mix(rgb("#5f9c42"), rgb("#a5cc62"), patches)).quantize(32)
 
 
+def soil() -> Image.Image:
+    """Turf over layers of earth, which repeat across."""
+    x, y = grid(128)
+    wobble = y + 0.05 * np.sin(math.tau * x) + 0.03 * np.sin(3 * math.pi * x + 1)
+    earth = mix(rgb("#8a6142"), rgb("#4d3426"), (y + 1) / 2 + 0.12 * np.sin(11 * wobble))
+    return picture(mix(rgb("#4c8436"), earth, ramp(wobble + 0.04 * np.sin(9 * math.pi * x), -0.66, -0.62))).quantize(64)
+
+
 def letter() -> str:
     """A solid capital A, 1 high, as an OBJ file of three prisms that meet without overlapping."""
     leg: list[Point] = [(0.25, -0.5), (0.48, -0.5), (0.12, 0.5), (0, 0.5), (0, 0.25), (0.11, -0.08), (0.17, -0.26)]
@@ -228,6 +245,7 @@ def main() -> None:
         "crate.png": crate(),
         "floor.png": floor("#f6f4ef", "#c9ccd2", "#dfe4ec"),
         "night-floor.png": floor("#27304a", "#151b2e", "#0a0e1c"),
+        "pool.png": pool(),
         "shadow.png": shadow(),
         "glow.png": glow(),
         "smoke.png": smoke(),
@@ -239,6 +257,7 @@ def main() -> None:
         "maple.bmp": broadleaf("#a8321e", "#ffc247", 7),
         "flowers.bmp": flowers(),
         "grass.png": grass(),
+        "soil.png": soil(),
     }
     for name, image in pictures.items():
         image.save(FOLDER / name, optimize=True)

@@ -41,11 +41,12 @@ pub static DEMOS: &[Demo] = &[
         "window.png", "crate.png", "floor.png", "shadow.png"),
     demo!("cutout", "The alpha test, and blending with a constant colour", "flower.png", "captions.png", "letter.obj"),
     demo!("two-quads", "Two translucent quads that turn opposite ways in one plane"),
-    demo!("crossing", "Two panes through a ring and each other, which no sort can draw", "pane.png"),
+    demo!("crossing", "Two panes through a ring and each other, which no sort can draw",
+        "pane.png", "night-floor.png"),
     demo!("trees", "Colour-keyed plants as billboards and crossed quads",
-        "pine.bmp", "oak.bmp", "maple.bmp", "flowers.bmp", "grass.png", "glow.png"),
+        "pine.bmp", "oak.bmp", "maple.bmp", "flowers.bmp", "grass.png", "soil.png", "glow.png"),
     demo!("fountain", "Water, additive sparks and smoke passing through a pane of glass",
-        "night-floor.png", "pane.png", "glow.png", "smoke.png"),
+        "night-floor.png", "pool.png", "pane.png", "glow.png", "smoke.png"),
 ];
 
 impl Demo {
@@ -66,8 +67,11 @@ impl Demo {
 
     /// Loads it, reading no file.
     pub fn load(&self) -> Result<Loaded> {
-        let source = Source::from_bytes(format!("demo:{}", self.name), self.text, &LoadOptions::default())?;
-        text::load(Files { source: &source, embedded: self.textures })
+        text::load(Files { source: &self.source()?, embedded: self.textures })
+    }
+
+    pub(crate) fn source(&self) -> Result<Source> {
+        Source::from_bytes(format!("demo:{}", self.name), self.text, &LoadOptions::default())
     }
 
     /// Writes `NAME.toml` and its textures into a folder, which is made if need be, and returns their paths in that order.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pellucid_io::{LoadOptions, Loaded, Result, Source};
+use pellucid_io::{Error, LoadOptions, Loaded, Result, Source};
 
 use crate::build::Files;
 use crate::{Demo, text};
@@ -29,7 +29,14 @@ pub fn load(input: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded> {
     let input = input.as_ref();
     match Demo::from_input(input) {
         Some(demo) => demo?.load(),
-        None => load_source(&Source::open(input, options)?),
+        None => load_source(&Source::open(input, options).map_err(suggest_demo)?),
+    }
+}
+
+fn suggest_demo(error: Error) -> Error {
+    match error.file.to_str().and_then(|name| Demo::find(name).ok()) {
+        Some(demo) => Error { cause: format!("{}; the built-in scene is demo:{}", error.cause, demo.name), ..error },
+        None => error,
     }
 }
 

@@ -23,7 +23,7 @@ use self::piece::{Included, Piece, Size};
 use self::style::Pictures;
 use crate::fault::{At, Built, Fault, each, ensure};
 use crate::format::{Emitter, Look, Members, Object, Place, SceneFile, Table, VERSION};
-use crate::text;
+use crate::{Demo, text};
 
 /// How deep groups and included files may go, together.
 const MAX_DEPTH: usize = 64;
@@ -121,14 +121,20 @@ impl Builder {
     }
 
     fn include(&mut self, reference: &str, files: Files<'_>) -> Built<Rc<Included>> {
-        let source = files.open(reference)?;
+        let (source, embedded) = match Demo::from_input(Path::new(reference)) {
+            Some(demo) => {
+                let demo = demo.map_err(|error| Fault::new(error.cause))?;
+                (demo.source().map_err(Fault::Elsewhere)?, demo.textures)
+            }
+            None => (files.open(reference)?, files.embedded),
+        };
         let identity = source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned());
         if let Some(known) = self.included.get(&identity) {
             return known.clone().ok_or_else(|| Fault::new(format!("{reference:?} includes itself")));
         }
         self.included.insert(identity.clone(), None);
-        let included = if source.extension() == "toml" {
-            text::read(&source, |file| self.file(file, Files { source: &source, ..files })).map(Included::scene_file)
+        let included = if source.extension() == "toml" || Demo::from_input(source.path()).is_some() {
+            text::read(&source, |file| self.file(file, Files { source: &source, embedded })).map(Included::scene_file)
         } else {
             crate::load_source(&source).map(|loaded| Included::model(loaded.scene))
         };

@@ -1,13 +1,15 @@
 //! Values that are one of a few names, in any letter case and in OpenGL's spelling too.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
 
 use pellucid_core::animation::Interpolation;
 use pellucid_core::{Billboard, nearest};
 use pellucid_frame::{Blend, Compare, Cull, Equation, Factor, Filter, LightKind, Wrap};
 use pellucid_particles::{Region, Style};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{Deserialize, Deserializer, Error};
+use serde::de::{Deserialize, Deserializer, Error, Visitor};
 
 use super::values::inline_schema;
 use crate::shapes::Shape;
@@ -28,11 +30,24 @@ impl<T: Names + PartialEq> Named<T> {
 
 impl<'de, T: Names> Deserialize<'de> for Named<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer)?;
+        deserializer.deserialize_str(NameReader(PhantomData)).map(Self)
+    }
+}
+
+struct NameReader<T>(PhantomData<T>);
+
+impl<T: Names> Visitor<'_> for NameReader<T> {
+    type Value = T;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "one of {}", names::<T>().join(", "))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
         let word = text.trim().to_lowercase().replace(['_', ' '], "-");
         let word = word.trim_start_matches("gl-").trim_start_matches("func-");
-        T::NAMES.iter().find(|(name, _)| *name == word).map(|(_, value)| Self(*value)).ok_or_else(|| {
-            D::Error::custom(match nearest(word, names::<T>()) {
+        T::NAMES.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
+            E::custom(match nearest(word, names::<T>()) {
                 Some(nearest) => format!("unknown value {text:?}; did you mean {nearest:?}?"),
                 None => format!("unknown value {text:?}; the values here are {}", names::<T>().join(", ")),
             })

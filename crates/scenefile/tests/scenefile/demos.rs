@@ -4,7 +4,7 @@ use pellucid_core::RenderOptions;
 use pellucid_io::{ErrorKind, LoadOptions};
 use pellucid_scenefile::{DEMOS, Demo, load};
 
-use crate::{Folder, render};
+use crate::{Folder, materials, parse, render};
 
 #[test]
 fn every_demo_moves_and_draws_the_same_when_written_out() {
@@ -35,6 +35,14 @@ fn writing_a_demo_overwrites_nothing() {
 #[test]
 fn an_unknown_demo_lists_the_others() {
     assert!(load("demo:cub", &LoadOptions::default()).unwrap_err().cause.contains("cube, windows"));
+    assert!(load("cube", &LoadOptions::default()).unwrap_err().cause.ends_with("demo:cube"));
+}
+
+#[test]
+fn a_demo_can_be_a_model_with_its_own_textures() {
+    let loaded = parse("[[object]]\nmodel = 'demo:cube'").unwrap();
+    let textured = materials(&loaded.scene).into_iter().filter(|material| !material.maps.is_empty());
+    assert_eq!((loaded.warnings.len(), textured.count()), (0, 2));
 }
 
 #[test]

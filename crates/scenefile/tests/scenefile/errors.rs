@@ -36,6 +36,8 @@ const CASES: &[(&str, &str, &str)] = &[
     ("[[object]]\nblend = { source = 'GL_SRC_ALPA' }", "'GL_SRC_ALPA'", "did you mean \"src-alpha\""),
     ("[[object]]\nblend = { sorce = 'one' }", "sorce", "did you mean \"source\""),
     ("[[object]]\nblend = 'additive'", "'additive'", "did you mean \"add\""),
+    ("[[object]]\nblend = true", "true", "one of off, over"),
+    ("[[object]]\nmodel = 'demo:cub'", "'demo:cub'", "cube, windows"),
     ("[[object]]\ncolor = [255, 0, 0]", "[255, 0, 0]", "from 0 to 1"),
     ("[[object]]\nopacity = 50", "50", "from 0 to 1"),
     ("[[object]]\nrotation = [0, 30, 0]", "[0, 30, 0]", "axis, degrees"),

@@ -9,7 +9,7 @@ mod schema;
 mod shapes;
 mod state;
 
-use std::fs;
+use std::{fs, thread};
 
 use pellucid_core::{RenderOptions, Scene, prepare};
 use pellucid_cpu::CpuBackend;
@@ -17,8 +17,13 @@ use pellucid_frame::{Frame, Material};
 use pellucid_io::{LoadOptions, Loaded, Result};
 use tempfile::TempDir;
 
+/// Loads on a stack like that of a renderer's threads: unoptimised, the deepest nesting outgrows a test's own.
+fn on_full_stack(load: impl FnOnce() -> Result<Loaded> + Send) -> Result<Loaded> {
+    thread::scope(|scope| thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, load).unwrap().join().unwrap())
+}
+
 fn parse(text: &str) -> Result<Loaded> {
-    pellucid_scenefile::parse(text, &LoadOptions::default())
+    on_full_stack(|| pellucid_scenefile::parse(text, &LoadOptions::default()))
 }
 
 #[track_caller]
@@ -58,7 +63,7 @@ impl Folder {
     }
 
     fn load(&self, name: &str) -> Result<Loaded> {
-        pellucid_scenefile::load(self.0.path().join(name), &LoadOptions::default())
+        on_full_stack(|| pellucid_scenefile::load(self.0.path().join(name), &LoadOptions::default()))
     }
 }
 
