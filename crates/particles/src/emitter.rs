@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use glam::DAffine3;
 use pellucid_core::{Generator, Part};
@@ -50,6 +50,8 @@ pub struct Emitter<K> {
     capacity: usize,
     share_of_limit: f64,
     runs: Mutex<Vec<Run>>,
+    /// Framing asks once for each pose.
+    bounds: OnceLock<Bounds>,
 }
 
 /// A block of one stream's particles, as it stands at one step.
@@ -95,7 +97,14 @@ impl<K: Kind> Emitter<K> {
         if share_of_limit > 1.0 {
             return Err(EmitterError::TooMany { count: share_of_limit * limit, limit });
         }
-        Ok(Self { effect, streams, capacity: count as usize, share_of_limit, runs: Mutex::default() })
+        Ok(Self {
+            effect,
+            streams,
+            capacity: count as usize,
+            share_of_limit,
+            runs: Mutex::default(),
+            bounds: OnceLock::new(),
+        })
     }
 
     /// How much it uses of the limits on particles and on their life spans, from 0 to 1.
@@ -160,14 +169,9 @@ impl<K: Kind> Emitter<K> {
         }
         Run { stream, first, step: step_at(births.birth(first).max(since)).saturating_sub(1), lanes: 0..0, block }
     }
-}
 
-impl<K: Kind> Generator for Emitter<K> {
-    fn parts(&self, time: f64, transform: &DAffine3, view: &View) -> Vec<Part> {
-        self.with_visible(time, |blocks| geometry::parts(&self.effect, blocks, time, transform, view))
-    }
-
-    fn bounds(&self) -> Bounds {
+    /// Around one block of particles through their whole lives.
+    fn sample_bounds(&self) -> Bounds {
         const STOPS: u32 = 64;
         let mut block = Block::empty();
         (0..LANES).for_each(|lane| block.set(lane, 0.0, self.effect.spawn(0, lane as i64)));
@@ -177,5 +181,15 @@ impl<K: Kind> Generator for Emitter<K> {
             block.advance(&self.effect, time, time + stride);
             bounds.union(here)
         })
+    }
+}
+
+impl<K: Kind> Generator for Emitter<K> {
+    fn parts(&self, time: f64, transform: &DAffine3, view: &View) -> Vec<Part> {
+        self.with_visible(time, |blocks| geometry::parts(&self.effect, blocks, time, transform, view))
+    }
+
+    fn bounds(&self) -> Bounds {
+        *self.bounds.get_or_init(|| self.sample_bounds())
     }
 }
