@@ -60,7 +60,9 @@ impl Compare {
             return Ok(json(&rows.collect::<Vec<_>>()));
         }
         let cells = rows.map(|row| {
-            let (share, time) = (format!("{:.2}%", row.wrong_share * 100.0), format!("{:.2} ms", row.frame_ms));
+            let few = row.wrong_share > 0.0 && row.wrong_share < 0.0001;
+            let share = if few { "<0.01%".into() } else { format!("{:.2}%", row.wrong_share * 100.0) };
+            let time = format!("{:.2} ms", row.frame_ms);
             [row.method.into(), share, row.worst_error.to_string(), time]
         });
         let heading = ["method", "wrong pixels", "worst error", "time"].map(String::from);

@@ -55,6 +55,8 @@ fn probe_gives_the_fragments_and_their_arithmetic() {
     let fragments = &report["histories"][0]["fragments"];
     assert_eq!(column(fragments, "object"), json!(["square", "blue", "red"]));
     assert_eq!(column(&column(fragments, "depth_test"), "passed"), json!([true, false, true]));
+    let stored = &fragments[0]["depth"];
+    assert_eq!(column(&column(fragments, "depth_test"), "value"), json!([null, stored, stored]));
     assert_eq!(fragments[2]["blend"]["color_function"], json!(["src-alpha", "one-minus-src-alpha", "add"]));
     assert_eq!(fragments[2]["blend"]["result"], json!([0.5, 0.5, 0.0, 1.0]));
     assert!(sandbox.run(&line).ends_with("188, 188, 0, 255 (#bcbc00ff)\n"));

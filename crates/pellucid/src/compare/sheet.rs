@@ -104,7 +104,11 @@ fn error_map(method: &Method) -> Picture {
     let pixels = method.errors.pixels().iter().zip(method.picture.pixels()).map(|(&error, &[r, g, b, a])| {
         let grey = (f32::from(r) + f32::from(g) + f32::from(b)) * f32::from(a) / (3.0 * 255.0 * 255.0);
         let wrong = error > Method::TOLERANCE;
-        bytes(if wrong { heat(0.15 + 0.85 * (f32::from(error) / 160.0).sqrt()) } else { Vec3::splat(grey * 0.2) })
+        bytes(if wrong {
+            heat(0.15 + 0.85 * (f32::from(error) / 160.0).sqrt())
+        } else {
+            Vec3::splat(0.03 + grey.sqrt() * 0.2)
+        })
     });
     Picture::new(method.errors.size(), pixels.collect())
 }

@@ -68,7 +68,7 @@ pub struct Fragment {
 pub struct Test {
     /// The comparison, as a scene file names it.
     pub func: String,
-    /// The alpha test's reference value.
+    /// What it was compared with: the alpha test's reference, or the depth of the last fragment that wrote its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<f32>,
     /// Whether the fragment went on.
@@ -109,7 +109,7 @@ impl Explanation {
                 None => histories.push(History {
                     samples: vec![index],
                     background: sample.background,
-                    fragments: sample.fragments.iter().map(|probed| Fragment::new(scene, frame, probed)).collect(),
+                    fragments: Fragment::all(scene, frame, &sample.fragments),
                     result: sample.result,
                 }),
             }
@@ -121,7 +121,19 @@ impl Explanation {
 }
 
 impl Fragment {
-    fn new(scene: &Scene, frame: &Frame, probed: &ProbedFragment) -> Self {
+    fn all(scene: &Scene, frame: &Frame, probed: &[ProbedFragment]) -> Vec<Self> {
+        let mut stored_depth = None;
+        let named = probed.iter().map(|probed| {
+            let fragment = Self::new(scene, frame, probed, stored_depth);
+            if fragment.blend.is_some() && frame.writes_depth(&frame.draws[probed.draw]) {
+                stored_depth = Some(probed.depth);
+            }
+            fragment
+        });
+        named.collect()
+    }
+
+    fn new(scene: &Scene, frame: &Frame, probed: &ProbedFragment, stored_depth: Option<f32>) -> Self {
         let draw = &frame.draws[probed.draw];
         let (state, kept) = (draw.state, probed.fate != Fate::FailedAlphaTest);
         let names =
@@ -138,7 +150,7 @@ impl Fragment {
             }),
             Fate::FailedAlphaTest | Fate::FailedDepthTest => None,
         };
-        let depth_test = || Test { func: name(frame.depth_func(draw)), value: None, passed: blend.is_some() };
+        let depth_test = || Test { func: name(frame.depth_func(draw)), value: stored_depth, passed: blend.is_some() };
         Self {
             object: scene.name_of(draw.id).unwrap_or_default().to_owned(),
             id: draw.id,

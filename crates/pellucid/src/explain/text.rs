@@ -44,10 +44,10 @@ impl Display for Fragment {
         if !self.material.is_empty() && self.material != self.object {
             write!(f, "material {:?}, ", self.material)?;
         }
-        writeln!(f, "{} {}, depth {}", self.kind, self.primitive, self.depth)?;
+        writeln!(f, "{} {}, depth {}", self.kind, self.primitive, Rounded(self.depth))?;
         for (name, test) in [("alpha", &self.alpha_test), ("depth", &self.depth_test)] {
             if let Some(Test { func, value, passed }) = test {
-                let value = value.map(|value| format!(" {value}")).unwrap_or_default();
+                let value = value.map(|value| format!(" {}", Rounded(value))).unwrap_or_default();
                 writeln!(f, "     {name} test {func}{value}: {}", if *passed { "passed" } else { "failed" })?;
             }
         }
@@ -63,7 +63,7 @@ impl Arithmetic {
         let [color, alpha] = [&self.color_function, &self.alpha_function].map(|function| function.join(", "));
         match color.as_str() {
             _ if self.glass => writeln!(f, "     glass: adds what it reflects, and tints what lies behind")?,
-            _ if color != alpha => writeln!(f, "     blend {color}; for alpha {alpha}")?,
+            _ if color != alpha => writeln!(f, "     blend {color} (alpha: {alpha})")?,
             "one, zero, add" => return writeln!(f, "       replaces it  {}", Channels(self.result)),
             _ => writeln!(f, "     blend {color}")?,
         }
@@ -79,6 +79,15 @@ impl Arithmetic {
             writeln!(f, "     {sign} {name:<12} {}  × {}", Channels(value), Channels(factor))?;
         }
         writeln!(f, "     = {:<12} {}", "", Channels(self.result))
+    }
+}
+
+/// Five significant digits at most.
+struct Rounded(f32);
+
+impl Display for Rounded {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        format!("{:.4e}", self.0).parse().unwrap_or(self.0).fmt(f)
     }
 }
 
