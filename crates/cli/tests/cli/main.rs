@@ -5,6 +5,7 @@ mod batch;
 mod beside;
 mod data;
 mod failures;
+mod guide;
 mod reference;
 mod render;
 mod reports;
