@@ -81,16 +81,23 @@ impl Picture {
     }
 }
 
-/// Fails unless the back end is within `levels` of the reference at every pixel that rounding does not decide, and a
-/// good part of the picture is such pixels.
+/// Fails unless the back end is within `levels` of the reference at every pixel that rounding does not decide. Gives
+/// the share of pixels that it does decide, which the caller holds to be small.
+#[must_use]
 #[track_caller]
-pub fn assert_matches_reference(what: &str, levels: u8, frame: &Frame) {
+pub fn compare_with_reference(what: &str, levels: u8, frame: &Frame) -> f64 {
     let reference::Reference { picture, doubtful } = reference::render(frame);
-    let doubts = doubtful.iter().filter(|&&doubt| doubt).count();
-    assert!(doubts * 3 <= doubtful.len() * 2, "{what}: {doubts} of {} pixels are in doubt", doubtful.len());
     render(frame).assert_each(what, levels, |x, y| {
         // The colour of a nearly clear pixel is a ratio of two small numbers.
         let is_faint = (1..8).contains(&picture.at(x, y)[3]);
         (!doubtful[(y * frame.size[0] + x) as usize] && !is_faint).then(|| picture.at(x, y))
     });
+    doubtful.iter().filter(|&&doubt| doubt).count() as f64 / doubtful.len() as f64
+}
+
+/// As [`compare_with_reference`], and fails too unless a good part of the picture was compared.
+#[track_caller]
+pub fn assert_matches_reference(what: &str, levels: u8, frame: &Frame) {
+    let unchecked = compare_with_reference(what, levels, frame);
+    assert!(unchecked < 2.0 / 3.0, "{what}: rounding decides {unchecked} of the pixels");
 }

@@ -7,7 +7,9 @@ use super::in_space;
 
 /// What a sample holds after a fragment.
 pub(super) fn apply(blend: &Blend, space: BlendSpace, source: DVec4, destination: DVec4) -> DVec4 {
-    let limit = |color: DVec4| if space == BlendSpace::Srgb { color.clamp(DVec4::ZERO, DVec4::ONE) } else { color };
+    // Linear light may pass 1, but neither it nor a factor is ever negative.
+    let brightest = if space == BlendSpace::Srgb { 1.0 } else { f64::INFINITY };
+    let limit = |color: DVec4| color.clamp(DVec4::ZERO, DVec4::splat(brightest).with_w(1.0));
     let (source, constant) = (limit(source), limit(in_space(space, blend.constant)));
     let factor = |factor| match factor {
         Factor::Zero => DVec4::ZERO,
@@ -27,7 +29,8 @@ pub(super) fn apply(blend: &Blend, space: BlendSpace, source: DVec4, destination
         Factor::SrcAlphaSaturate => DVec4::splat(source.w.min(1.0 - destination.w)).with_w(1.0),
     };
     let combine = |function: BlendFunction| {
-        let (front, back) = (source * factor(function.source), destination * factor(function.destination));
+        let (front, back) =
+            (source * limit(factor(function.source)), destination * limit(factor(function.destination)));
         match function.equation {
             Equation::Add => front + back,
             Equation::Subtract => front - back,

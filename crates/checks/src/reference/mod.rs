@@ -126,14 +126,16 @@ fn is_close(value: f64, other: f64, error: f64) -> bool {
     (value - other).abs() < error && !holds(Compare::Equal, value, other)
 }
 
-fn window_depth(frame: &Frame, draw: &Draw, distance: f64) -> f64 {
+/// A fragment's depth after its draw's depth range, and how far rounding may move that.
+fn window_depth(frame: &Frame, &Fragment { draw, hit, .. }: &Fragment) -> (f64, f64) {
     let (near, far) = (frame.view.near, frame.view.far);
-    let share = match frame.view.projection {
+    let share = |distance: f64| match frame.view.projection {
         Projection::Perspective => (1.0 - near / distance) / (1.0 - near / far),
         Projection::Orthographic => (distance - near) / (far - near),
     };
     let [from, to] = draw.state.depth.range.map(|end| f64::from(end.clamp(0.0, 1.0)));
-    from + (to - from) * share
+    let [depth, moved] = [hit.distance, hit.distance + hit.error].map(|distance| from + (to - from) * share(distance));
+    (depth, (moved - depth).abs() + 3e-7)
 }
 
 /// What one sample holds after all its fragments, which are in scene order.
@@ -141,7 +143,7 @@ fn composite(frame: &Frame, background: DVec4, fragments: &[Fragment], doubt: &m
     let (mut sorted, in_turn): (Vec<&Fragment>, Vec<_>) = fragments.iter().partition(|it| frame.sorts(it.draw));
     let key = |fragment: &Fragment| match frame.order {
         Order::FaceCenters => (fragment.center_distance, fragment.center_distance * 1e-5),
-        _ => (fragment.hit.distance, fragment.hit.error),
+        _ => window_depth(frame, fragment),
     };
     // An insertion sort, which keeps tied fragments in scene order.
     for next in 1..sorted.len() {
@@ -155,9 +157,8 @@ fn composite(frame: &Frame, background: DVec4, fragments: &[Fragment], doubt: &m
         }
     }
     let (mut color, mut stored, mut stored_error) = (background, f64::from(frame.clear_depth.clamp(0.0, 1.0)), 0.0);
-    for &Fragment { draw, hit, color: source, .. } in in_turn.into_iter().chain(sorted) {
-        let depth = window_depth(frame, draw, hit.distance);
-        let error = (window_depth(frame, draw, hit.distance + hit.error) - depth).abs() + 3e-7;
+    for fragment @ &Fragment { draw, color: source, .. } in in_turn.into_iter().chain(sorted) {
+        let (depth, error) = window_depth(frame, fragment);
         *doubt |= is_close(depth, stored, error + stored_error);
         if holds(frame.depth_func(draw), depth, stored) {
             color = blend::apply(&draw.state.blend, frame.blend_space, source, color);

@@ -30,6 +30,10 @@ impl<'a> Shader<'a> {
     /// The colour at a pixel's centre, in the blend space; `None` if it fails the alpha test.
     pub fn shade(&self, triangle: &Triangle, center: DVec2, doubt: &mut bool) -> Option<DVec4> {
         let color = self.color(triangle, center, 0.0);
+        // Far past the edge of a sliver, a back end may stop carrying its attributes on.
+        let [first, second, third] = triangle.vertices.map(|k| self.draw.mesh.colors().get(k));
+        let varies = first != second || first != third || self.texture.is_some() || !self.draw.material.unlit;
+        *doubt |= varies && (triangle.weights(center) - 0.5).abs().max_element() > 1.5;
         for (place, bias) in nudged(center).into_iter().zip([0.0, 0.0, LEVEL_SLACK, -LEVEL_SLACK]) {
             *doubt |= match (color, self.color(triangle, place, bias)) {
                 (Some(color), Some(nearby)) => !self.as_shown(color).abs_diff_eq(self.as_shown(nearby), 1.0 / 255.0),

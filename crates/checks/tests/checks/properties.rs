@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use glam::{Affine2, DAffine3, DMat3, Vec2};
 use pellucid_checks::build::*;
-use pellucid_checks::picture::assert_matches_reference;
+use pellucid_checks::picture::compare_with_reference;
 use pellucid_checks::random::{Random, Shape};
 use pellucid_frame::*;
 use rayon::prelude::*;
 
 fn check(seeds: u64, levels: u8, fill: impl Fn(&mut Random, &mut Frame) + Sync) {
-    (0..seeds).into_par_iter().for_each(|seed| {
+    let doubts = (0..seeds).into_par_iter().map(|seed| {
         let mut random = Random::new(seed);
         let mut frame = random.stage();
         fill(&mut random, &mut frame);
-        assert_matches_reference(&format!("seed {seed}"), levels, &frame);
+        compare_with_reference(&format!("seed {seed}"), levels, &frame)
     });
+    let unchecked = doubts.sum::<f64>() / seeds as f64;
+    assert!(unchecked < 0.3, "rounding decides {unchecked} of the pixels, so too few were checked");
 }
 
 /// Three translucent draws and an opaque one.

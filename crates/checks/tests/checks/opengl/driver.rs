@@ -105,6 +105,7 @@ impl Driver {
         pub depth_func = glDepthFunc(func: u32);
         pub depth_mask = glDepthMask(write: u8);
         pub depth_range = glDepthRange(near: f64, far: f64);
+        pub shade_model = glShadeModel(model: u32);
         pub cull_face = glCullFace(side: u32);
         pub tex_parameter = glTexParameteri(target: u32, name: u32, value: u32);
         pub load_identity = glLoadIdentity();

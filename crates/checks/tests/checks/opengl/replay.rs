@@ -14,6 +14,8 @@ const DEPTH_TEST: u32 = 0x0b71;
 const CULL_FACE: u32 = 0x0b44;
 const FRONT: u32 = 0x0404;
 const BACK: u32 = 0x0405;
+const FLAT: u32 = 0x1d00;
+const SMOOTH: u32 = 0x1d01;
 const TEXTURE_MAG_FILTER: u32 = 0x2800;
 const TEXTURE_MIN_FILTER: u32 = 0x2801;
 const TEXTURE_WRAP_S: u32 = 0x2802;
@@ -78,6 +80,8 @@ fn set_texture(gl: &Driver, texture: Option<&Texture>) {
 
 fn send_triangles(gl: &Driver, view: &View, draw: &Draw) {
     let encoded = |color| Vec4::from(BlendSpace::Srgb.convert(color));
+    // Mesa rounds when it interpolates even a constant alpha, which would break its ties with the alpha test's value.
+    gl.shade_model(if draw.mesh.colors().is_empty() { FLAT } else { SMOOTH });
     gl.begin(TRIANGLES);
     for vertex in draw.mesh.indices().iter().map(|&index| index as usize) {
         let color = encoded(draw.material.color) * draw.mesh.colors().get(vertex).copied().map_or(Vec4::ONE, encoded);
