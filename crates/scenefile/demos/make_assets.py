@@ -129,7 +129,8 @@ def pane() -> Image.Image:
     edge = np.maximum(abs(x), abs(y))
     glint = ramp(abs(x + y + 0.9), 0.16, 0.14) + ramp(abs(x + y + 0.62), 0.05, 0.03)
     rim = ramp(edge, 0.978, 0.988)
-    return picture(np.ones(3), 0.55 + 0.07 * glint - 0.1 * y + 0.1 * ramp(edge, 0.75, 1) + 0.5 * rim)
+    sheen = 0.8 + 0.07 * glint - 0.1 * y + 0.1 * ramp(edge, 0.8, 1) + 0.3 * rim
+    return picture(np.dstack([sheen] * 3), 0.55 + 0.45 * rim)
 
 
 def flower() -> Image.Image:
