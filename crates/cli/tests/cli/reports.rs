@@ -63,6 +63,21 @@ fn probe_gives_the_fragments_and_their_arithmetic() {
 }
 
 #[test]
+fn probe_says_where_the_result_is_not_the_plain_sum() {
+    let sandbox = Sandbox::new();
+    let report = |blend: &str| {
+        let object = format!("[[object]]\nshape = 'quad'\ncolor = [1, 0.5, 0, 0.5]\nblend = {blend}");
+        sandbox.write("scene.toml", object);
+        sandbox.run(&format!("probe scene.toml {FRONT} --background 0.75,0,0 --blend-space srgb --pixel 22,20"))
+    };
+    assert!(report("'add'").contains("= clamped       1.0000 0.2500 0.0000 1.0000"));
+    assert!(!report("'over'").contains("clamped") && !report("'over'").contains("opaque"));
+    let least = report("{ equation = 'min' }");
+    assert!(least.contains("= min           0.7500 0.0000 0.0000 0.5000") && !least.contains('×'), "{least}");
+    assert!(least.contains("background is opaque"), "{least}");
+}
+
+#[test]
 fn probe_ends_in_the_rendered_value() {
     let sandbox = Sandbox::new();
     let mut most_histories = 0;

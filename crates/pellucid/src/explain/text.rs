@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use glam::Vec4;
+
 use super::{Arithmetic, Explanation, Fragment, History, Test};
 
 impl Display for Explanation {
@@ -22,6 +24,9 @@ impl Display for Explanation {
         writeln!(f)?;
         if self.histories.len() > 1 {
             writeln!(f, "Mean of the samples {}", Channels(self.mean))?;
+        }
+        if self.mean[3] < 0.998 && self.histories.iter().all(|history| history.background[3] == 1.0) {
+            writeln!(f, "The background is opaque, so the picture is too.")?;
         }
         write!(f, "Rendered as 8-bit sRGB: {red}, {green}, {blue}, {alpha} (#{:08x})", u32::from_be_bytes(self.color))
     }
@@ -68,17 +73,26 @@ impl Arithmetic {
             _ => writeln!(f, "     blend {color}")?,
         }
         let signs = match self.color_function[2].as_str() {
-            "add" => [' ', '+'],
-            "subtract" => [' ', '-'],
-            "reverse-subtract" => ['-', '+'],
-            _ => [' ', ' '],
+            "add" => [1.0, 1.0],
+            "subtract" => [1.0, -1.0],
+            "reverse-subtract" => [-1.0, 1.0],
+            // These ignore the factors.
+            choice => {
+                writeln!(f, "       source       {}", Channels(source))?;
+                writeln!(f, "       destination  {}", Channels(self.destination))?;
+                return writeln!(f, "     = {choice:<12} {}", Channels(self.result));
+            }
         };
         let terms =
             [("source", source, self.source_factor), ("destination", self.destination, self.destination_factor)];
-        for (sign, (name, value, factor)) in signs.into_iter().zip(terms) {
-            writeln!(f, "     {sign} {name:<12} {}  × {}", Channels(value), Channels(factor))?;
+        let mut sum = Vec4::ZERO;
+        for ((sign, plus), (name, value, factor)) in signs.into_iter().zip([' ', '+']).zip(terms) {
+            let symbol = if sign < 0.0 { '-' } else { plus };
+            writeln!(f, "     {symbol} {name:<12} {}  × {}", Channels(value), Channels(factor))?;
+            sum += sign * Vec4::from(value) * Vec4::from(factor);
         }
-        writeln!(f, "     = {:<12} {}", "", Channels(self.result))
+        let clamped = (0..3).any(|k| (sum[k] - self.result[k]).abs() > 1e-4 && [0.0, 1.0].contains(&self.result[k]));
+        writeln!(f, "     = {:<12} {}", if clamped { "clamped" } else { "" }, Channels(self.result))
     }
 }
 
