@@ -1,7 +1,7 @@
 //! The classic transparency methods, as arrangements of draws.
 
 use glam::DVec3;
-use pellucid_frame::{Bounds, Cull, Draw, Frame, Order, Topology};
+use pellucid_frame::{Bounds, Compare, Cull, DepthState, Draw, Frame, Order, Topology};
 
 use crate::Transparency;
 
@@ -9,7 +9,10 @@ use crate::Transparency;
 pub(super) fn arrange(frame: &mut Frame, method: Transparency) {
     frame.plain_textures = method == Transparency::AsDrawn;
     frame.order = match method {
-        Transparency::Exact => Order::Exact,
+        Transparency::Exact => {
+            undo_reversed_depth(frame);
+            Order::Exact
+        }
         Transparency::SortedFaces => Order::FaceCenters,
         Transparency::AsDrawn => Order::Listed,
         Transparency::SortedObjects | Transparency::BackFacesFirst => {
@@ -17,6 +20,23 @@ pub(super) fn arrange(frame: &mut Frame, method: Transparency) {
             Order::Listed
         }
     };
+}
+
+/// Exact order takes the lesser depth to be the nearer. So a scene set up the other way round, with reversed ranges and
+/// tests that keep the greater, becomes its mirror image in depth, in which the same fragments pass.
+fn undo_reversed_depth(frame: &mut Frame) {
+    let is_reversed = |depth: &DepthState| depth.range[0] > depth.range[1];
+    let mut tested = frame.draws.iter().map(|draw| &draw.state.depth).filter(|depth| depth.test).peekable();
+    if tested.peek().is_none()
+        || !tested.all(|depth| is_reversed(depth) && matches!(depth.func, Some(Compare::Greater | Compare::Gequal)))
+    {
+        return;
+    }
+    frame.clear_depth = 1.0 - frame.clear_depth;
+    for depth in frame.draws.iter_mut().map(|draw| &mut draw.state.depth).filter(|depth| is_reversed(depth)) {
+        depth.range = depth.range.map(|end| 1.0 - end);
+        depth.func = Some(if depth.func == Some(Compare::Greater) { Compare::Less } else { Compare::Lequal });
+    }
 }
 
 /// Puts blended objects last, from far to near, with depth writes off. An object is one instance of one node.

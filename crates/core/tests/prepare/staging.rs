@@ -4,7 +4,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pellucid_core::animation::{Clip, Interpolation, Property, Track};
 use pellucid_core::{Billboard, Counts, Generator, MAX_DRAWS, Node, Part, Scene, Transform, prepare};
-use pellucid_frame::{Blend, Bounds, Cull, Environment, Frame, Light, LightKind, Material, Order, View};
+use pellucid_frame::{
+    Blend, Bounds, Compare, Cull, DepthState, Environment, Frame, Light, LightKind, Material, Order, View,
+};
 
 use crate::scenes::*;
 
@@ -68,6 +70,21 @@ fn each_method_arranges_the_draws_its_own_way() {
     let culls: Vec<_> = twice.draws.iter().map(|draw| draw.state.cull).collect();
     assert_eq!(ids(&twice), [3, 2, 2, 4, 1, 1]);
     assert_eq!(culls, [Cull::None, Cull::Front, Cull::Back, Cull::Back, Cull::Front, Cull::Back]);
+}
+
+#[test]
+fn exact_order_sees_reversed_depth_as_its_mirror_image() {
+    let state = |range, func| DepthState { range, func: Some(func), ..DepthState::default() };
+    let staged = |states: [DepthState; 2], method: &str| {
+        let panes = scene(states.map(|depth| node("pane", quad(), Material { depth, ..alpha(0.5) }, [0.0; 3])));
+        let frame = frame(&panes, &format!("--clear-depth 0.25 --transparency {method}"));
+        ([0, 1].map(|draw| frame.draws[draw].state.depth), frame.clear_depth)
+    };
+    let reversed = [state([1.0, 0.0], Compare::Greater), state([1.0, 0.75], Compare::Gequal)];
+    let mirrored = [state([0.0, 1.0], Compare::Less), state([0.0, 0.25], Compare::Lequal)];
+    assert_eq!(staged(reversed, "exact"), (mirrored, 0.75));
+    assert_eq!(staged(reversed, "as-drawn"), (reversed, 0.25));
+    assert_eq!(staged([reversed[0], mirrored[0]], "exact"), ([reversed[0], mirrored[0]], 0.25));
 }
 
 #[test]
