@@ -68,7 +68,7 @@ def textured_gltf(path: Path) -> None:
         texels = noise.integers(0, 256, (128, 128, 3), dtype=np.uint8)
         Image.fromarray(texels).resize((2048, 2048)).save(path.with_name(f"{k}.jpg"), quality=90)
     vertices, triangles = sheet(1)
-    arrays = [vertices * np.float32([1, 1, 0]), vertices[:, :2], triangles]
+    arrays = [vertices * np.array([1, 1, 0], np.float32), vertices[:, :2], triangles]
     path.with_suffix(".bin").write_bytes(b"".join(array.tobytes() for array in arrays))
     primitive = {"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2}
     document = {
