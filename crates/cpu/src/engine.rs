@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::front::Front;
 use crate::plan::{Plan, Purpose};
 use crate::simd::{Quad, Simd};
-use crate::tile::{Canvas, TILE, TILE_PIXELS, Target, Window, Worker};
+use crate::tile::{Canvas, TILE, TILE_PIXELS, Window, Worker};
 
 /// An [`Engine`] of any level.
 pub trait AnyEngine: Send + Sync {
@@ -108,20 +108,12 @@ impl<S: Simd> AnyEngine for Engine<S> {
             &plan,
             || (),
             |(), worker, origin| {
-                if !worker.target.has_color {
-                    return;
+                if worker.has_surfaces() {
+                    let tile: [_; TILE_PIXELS] = std::array::from_fn(|pixel| worker.surface(&plan, pixel));
+                    depths.write(origin, |pixel| tile[pixel].0[3]);
+                    normals.write(origin, |pixel| [0, 1, 2].map(|k| tile[pixel].0[k]));
+                    ids.write(origin, |pixel| tile[pixel].1);
                 }
-                let samples = &*worker.target.samples;
-                let place = |pixel: usize| {
-                    let owner = samples.owner[pixel];
-                    (owner != Target::NOTHING).then(|| owner.max(Target::shaded(owner)) as usize)
-                };
-                let geometry = |pixel: usize| place(pixel).map_or([0.0; 4], |_| samples.color[pixel]);
-                depths.write(origin, |pixel| geometry(pixel)[3]);
-                normals.write(origin, |pixel| [0, 1, 2].map(|k| geometry(pixel)[k]));
-                ids.write(origin, |pixel| {
-                    place(pixel).map_or(0, |place| worker.contents.draw_at(&plan, place).draw.id)
-                });
             },
         );
         found

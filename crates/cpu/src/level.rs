@@ -10,7 +10,7 @@ use crate::engine::{AnyEngine, Engine};
 /// A vector instruction set. Every level gives the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SimdLevel {
-    /// What every processor of the target has.
+    /// What every processor of the target has. On 64-bit Arm that is the same as [`SimdLevel::Neon`].
     Portable,
     /// 64-bit Arm.
     Neon,
@@ -62,8 +62,8 @@ impl SimdLevel {
             #[cfg(target_arch = "x86_64")]
             _ => on(detected.as_sse2()),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon => on(detected.as_neon()),
-            #[cfg(not(target_arch = "x86_64"))]
+            _ => on(detected.as_neon()),
+            #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
             _ => on(Some(fearless_simd::Fallback::new())),
         }
     }

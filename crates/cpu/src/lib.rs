@@ -1,6 +1,6 @@
 //! The vector and thread back end. It runs on whichever rayon pool it is called in.
 //!
-//! A frame goes through [`plan`], [`front`], and then for each tile [`tile`], [`shade`] and [`order`].
+//! A frame goes through [`pellucid_frame::plan`], [`front`], and then for each tile [`tile`], [`shade`] and [`order`].
 #![allow(rustdoc::private_intra_doc_links, reason = "the overview is for readers of the source")]
 
 mod engine;

@@ -74,6 +74,7 @@ pub struct Mesh {
     bounds: Bounds,
     dropped: usize,
     translucent: bool,
+    flat_colors: bool,
     encoded_colors: OnceLock<Vec<[f32; 4]>>,
 }
 
@@ -96,13 +97,17 @@ impl Mesh {
         let bounds = data.indices.par_chunks(CHUNK).map(|indices| bounds_of(indices, &data.positions));
         let bounds = bounds.reduce(|| Bounds::EMPTY, Bounds::union);
         let translucent = data.colors.par_iter().with_min_len(CHUNK).any(|color| color[3] < 1.0);
+        let is_flat = |primitive: &[u32]| {
+            primitive.iter().all(|&index| data.colors[index as usize] == data.colors[primitive[0] as usize])
+        };
+        let flat_colors = !data.colors.is_empty() && data.indices.par_chunks(corners).with_min_len(CHUNK).all(is_flat);
         pad(&mut data.indices, 3);
         pad(&mut data.positions, 1);
         pad(&mut data.normals, 1);
         pad(&mut data.tangents, 1);
         pad(&mut data.colors, 1);
         data.uvs.iter_mut().for_each(|set| pad(set, 1));
-        Ok(Self { padded: data, bounds, dropped, translucent, encoded_colors: OnceLock::new() })
+        Ok(Self { padded: data, bounds, dropped, translucent, flat_colors, encoded_colors: OnceLock::new() })
     }
 
     /// A copy of the arrays, from which to make a changed mesh.
@@ -192,6 +197,11 @@ impl Mesh {
     /// Whether any vertex colour has alpha below 1.
     pub fn has_translucent_colors(&self) -> bool {
         self.translucent
+    }
+
+    /// Whether there are vertex colours, and each primitive has the same one at all its corners.
+    pub fn has_flat_colors(&self) -> bool {
+        self.flat_colors
     }
 }
 

@@ -105,6 +105,13 @@ impl<S: Simd> Footprint<S> {
         ((self.right - self.left) | (self.bottom - self.top)).simd_gt(-1) & self.area.abs().simd_gt(0.0)
     }
 
+    /// Which triangles have an area above this many times the width plus the height of their box.
+    #[inline(always)]
+    pub fn is_fatter(&self, fatness: f32) -> M<S> {
+        let girth = (self.right - self.left) + (self.bottom - self.top) + 8;
+        self.area.abs().simd_gt(girth.float() * (fatness * 2.0 * 65536.0))
+    }
+
     #[inline(always)]
     pub fn is_back_facing(&self, draw: &DrawPlan) -> M<S> {
         match (draw.draw.mesh.topology(), draw.placement.mirrored) {

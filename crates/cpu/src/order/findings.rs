@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use pellucid_frame::{Fate, Layer, ProbedFragment, ProbedSample};
 
-use super::Stack;
 use super::replay::Step;
+use super::stack::Sorted;
 use crate::simd::*;
-use crate::tile::{Block, Contents, Pass, TILE, TILE_PIXELS, Target};
+use crate::tile::{Contents, Pass, TILE, TILE_PIXELS, Target, corner};
 
 /// What a tile tells besides its colours.
 #[derive(Default)]
@@ -20,36 +20,26 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn add_layers<S: Simd, const N: usize>(
-        &mut self,
-        pass: &Pass<N>,
-        stack: &Stack<S>,
-        contents: &Contents,
-        block: &Block<S>,
-    ) {
+    pub fn add_layers<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, sorted: &Sorted<S, N>, contents: &Contents) {
         self.spans.resize(TILE_PIXELS, 0..0);
-        let [colors, extras] = [&stack.colors, &stack.extras].map(|rows| bytemuck::cast_slice::<_, Quad>(rows));
+        let (rows, [left, top]) = (sorted.rows, corner(sorted.block.number));
         for lane in 0..LANES {
             let start = self.layers.len() as u32;
-            let keys = (0..stack.depth).map(|step| stack.keys::<N>(step, 0)[lane]).take_while(|&key| key != 0);
+            let keys = sorted.steps.iter().map(|keys| keys[0].0[lane]).take_while(|&key| key != 0);
             self.layers.extend(keys.map(|key| {
-                let row = (key & stack.row_mask) as usize;
-                let quad = row * LANES + lane % 4 * 4 + lane / 4;
-                let id = contents.draw_at(pass.plan, stack.rows[row].place[lane] as usize).draw.id;
-                Layer { depth: extras[quad][0], id, color: colors[quad] }
+                let (cell, id) = (rows.cell(key, lane), contents.draw_at(pass.plan, rows.place(key, lane)).draw.id);
+                Layer { depth: rows.cells.extras[cell][0], id, color: rows.cells.colors[cell] }
             }));
-            self.spans[(block.corner[1] + lane / 4) * TILE + block.corner[0] + lane % 4] =
-                start..self.layers.len() as u32;
+            self.spans[(top + lane / 4) * TILE + left + lane % 4] = start..self.layers.len() as u32;
         }
     }
 
     pub fn add_probe<S: Simd, const N: usize>(
         &mut self,
         pass: &Pass<N>,
-        stack: &Stack<S>,
+        sorted: &Sorted<S, N>,
         contents: &Contents,
-        target: &Target,
-        block: &Block<S>,
+        target: &Target<S>,
     ) {
         let [x, y] = pass.window.start.map(|side| side as usize);
         let lane = y % 4 * 4 + x % 4;
@@ -60,7 +50,7 @@ impl Findings {
                 if !step.lanes.test(lane) {
                     return;
                 }
-                let place = stack.rows[(step.keys[lane] & stack.row_mask) as usize].place[lane] as usize;
+                let place = sorted.rows.place(step.keys[lane], lane);
                 let draw = contents.draw_at(pass.plan, place);
                 let fate = match (step.passed_alpha, step.passed_depth.test(lane)) {
                     (false, _) => Fate::FailedAlphaTest,
@@ -80,9 +70,8 @@ impl Findings {
                     fate,
                 });
             };
-            let result = read(&stack.replay_samples(pass, target, block, sample..sample + 1, Some(&mut watch)));
-            let background =
-                if target.has_color { target.samples.color[(y * TILE + x) * N + sample] } else { pass.plan.background };
+            let result = read(&sorted.replay(pass, target, sample..sample + 1, Some(&mut watch)));
+            let background = read(&transpose(target.colors::<N>(pass.plan, sorted.block, sample)));
             self.probed.push(ProbedSample { background, fragments, result });
         }
     }

@@ -17,11 +17,3 @@ pub use network::Sorter;
 pub use replay::replay_word;
 pub use stack::Stack;
 pub use weigh::Weigher;
-
-use crate::plan::MARGIN_OF_RANK;
-use crate::simd::{F, Simd};
-
-#[inline(always)]
-pub fn margin_of_rank<S: Simd>(rank: F<S>) -> F<S> {
-    rank * MARGIN_OF_RANK
-}

@@ -2,11 +2,11 @@
 
 use pellucid_frame::Compare;
 
-use super::Stack;
 use super::blend::{Blended, blend};
+use super::stack::Sorted;
 use crate::plan::{DrawPlan, Plan, Purpose};
 use crate::simd::*;
-use crate::tile::{Block, Canvas, Pass, Target, passes_depth};
+use crate::tile::{Depths, PLACE, Pass, Target, passes_depth};
 
 /// The word that tells how to blend a fragment, and which fragments to keep at all. The word is one more than the state's
 /// number, and negative if the alpha test failed; only a probe keeps those.
@@ -28,37 +28,31 @@ pub struct Step<'a, S: Simd> {
     pub blended: &'a Blended<S>,
 }
 
-impl<S: Simd> Stack<S> {
-    pub fn replay<const N: usize>(&self, pass: &Pass<N>, target: &Target, block: &Block<S>, canvas: &mut Canvas<S>) {
-        let sum = self.replay_samples(pass, target, block, 0..N, None);
-        kernel!(block.x.simd, { canvas.add(block, sum) })
-    }
-
+impl<S: Simd, const N: usize> Sorted<'_, S, N> {
     /// The sum of some samples' final colours. `watch` sees every step.
     #[inline(never)]
-    pub(super) fn replay_samples<const N: usize>(
+    pub fn replay(
         &self,
         pass: &Pass<N>,
-        target: &Target,
-        block: &Block<S>,
+        target: &Target<S>,
         samples: std::ops::Range<usize>,
         mut watch: Option<&mut dyn FnMut(Step<S>)>,
     ) -> [F<S>; 4] {
-        let (simd, plan) = (block.x.simd, pass.plan);
+        let (simd, plan, block, cells) = (self.block.x.simd, pass.plan, self.block, self.rows.cells);
         kernel!(simd, {
             let mut sum = [simd.f(0.0); 4];
-            let stored = if plan.tests_late { target.depths::<S, N>(block.x, block.y) } else { [simd.f(0.0); N] };
             for sample in samples {
                 let (mut color, mut stored) =
-                    (transpose(target.colors::<S, N>(plan, block.x, block.y, sample)), stored[sample]);
-                for step in (0..self.depth).rev() {
-                    let keys = simd.load(self.keys::<N>(step, sample));
-                    let words = self.words(keys);
-                    let (source, extra) = (gather(&self.colors, words), gather(&self.extras, words));
+                    (transpose(target.colors::<N>(plan, block, sample)), target.depths::<N>(block.number)[sample]);
+                for keys in self.steps.iter().rev() {
+                    let keys = simd.load(&keys[sample].0);
+                    let words = self.rows.words(keys);
+                    let (source, extra) = (gather(&cells.colors, words), gather(&cells.extras, words));
                     let (mut depth, mut margin) = (stored, stored);
-                    if plan.tests_late {
-                        let plane = gather(&self.planes, words);
-                        (depth, margin) = (pass.around(plane[0], plane[1], plane[2])[sample], plane[3]);
+                    if pass.tests_late {
+                        let place = gather(&cells.codes, words >> 2)[0].bits() & PLACE;
+                        let depths = Depths::new(pass, gather(&self.planes.depths, place << 2), block);
+                        (depth, margin) = (depths.samples[sample], depths.margin);
                     }
                     let mut waiting = keys.simd_gt(0);
                     while let Some(lane) = set_bits(waiting.to_bitmask()).next() {
@@ -66,7 +60,7 @@ impl<S: Simd> Stack<S> {
                         let (state, lanes) =
                             (&plan.replays[word.unsigned_abs() as usize - 1], waiting & extra[3].bits().simd_eq(word));
                         let mut shows = lanes & M::splat(simd, word > 0);
-                        if state.depth_func != Compare::Always {
+                        if pass.tests_late && state.depth_func != Compare::Always {
                             shows &= passes_depth(state.depth_func, depth, margin, stored);
                         }
                         if state.writes_depth {

@@ -1,210 +1,224 @@
 //! All the ranked fragments of one block, sorted for each sample.
 //!
-//! Fragments stay where they are, in rows of at most one for each pixel. What is sorted is a key for each sample: the
+//! Fragments stay in their cells, in rows of at most one for each pixel. What is sorted is a key for each sample: the
 //! fragment's rank with its row in place of the lowest bits. Keys too close for that to be safe are then put right
 //! from the full ranks; see [`super::ties`].
+
+use pellucid_frame::Compare;
 
 use super::ties::Ties;
 use super::{Sorter, replay_word};
 use crate::simd::*;
-use crate::tile::{Block, BlockRows, Canvas, Fragments, Large, Pass, Record, Target, covers};
+use crate::tile::{Block, BlockRows, Canvas, Cells, Depths, LEAST_RANK, Large, Layers, PLACE, Pass, Planes, Target};
 
-/// What orders a row's fragments.
-#[derive(Clone, Copy)]
-pub struct RowRanks<S: Simd> {
-    /// For each sample; 0 where it is not covered.
-    pub ranks: [F<S>; 4],
-    pub margin: F<S>,
-    /// Each triangle's place in the contents.
-    pub place: I<S>,
-}
-
-/// A quad for each pixel of a block, arranged as [`gather_quads`] gives them.
-type QuadRow = [Lanes; 4];
-
-/// Row 0 is clear, and is what the key of an uncovered sample points at.
-pub struct Stack<S: Simd> {
-    count: usize,
-    pub(super) rows: Vec<RowRanks<S>>,
-    /// As in [`Fragments`].
-    pub(super) colors: Vec<QuadRow>,
-    pub(super) extras: Vec<QuadRow>,
-    pub(super) planes: Vec<QuadRow>,
-    /// Nearest first, with a vector for each sample in each step.
+/// Scratch memory.
+#[derive(Default)]
+pub struct Stack {
+    /// For a block with large triangles, which are in no layer.
+    cells: Cells,
     keys: Vec<Lanes>,
-    /// The steps in which any key is not empty.
-    pub(super) depth: usize,
-    /// The bits of a key that hold its row.
-    pub(super) row_mask: i32,
+    places: Vec<Places>,
     ties: Ties,
 }
 
-impl<S: Simd> Stack<S> {
-    pub fn new() -> Self {
-        Self {
-            count: 0,
-            rows: Vec::new(),
-            colors: Vec::new(),
-            extras: Vec::new(),
-            planes: Vec::new(),
-            keys: Vec::new(),
-            depth: 0,
-            row_mask: 0,
-            ties: Ties::default(),
-        }
+/// Where the rows of a block are. They count from 1: the key of an uncovered sample has row 0, which is clear.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub cells: &'a Cells,
+    first: usize,
+    stride: usize,
+    /// The bits of a key that hold its row.
+    pub mask: i32,
+}
+
+impl Rows<'_> {
+    /// The cell of a key that is not empty.
+    #[inline(always)]
+    pub fn cell(&self, key: i32, lane: usize) -> usize {
+        self.first + ((key & self.mask) as usize - 1) * self.stride + lane
     }
 
     #[inline(always)]
-    pub fn clear(&mut self, simd: S) {
-        self.count = 0;
-        self.next_row(simd);
+    pub fn place(&self, key: i32, lane: usize) -> usize {
+        (self.cells.codes[self.cell(key, lane)] & PLACE) as usize
     }
 
+    /// The first words of the quads of the fragments with these keys.
     #[inline(always)]
-    fn next_row(&mut self, simd: S) -> usize {
-        if self.count == self.rows.len() {
-            self.make_room(simd);
-        }
-        self.count += 1;
-        self.count - 1
+    pub fn words<S: Simd>(&self, keys: I<S>) -> I<S> {
+        let start = (keys.simd.lanes() + (self.first as i32 - self.stride as i32)) << 2;
+        ((keys & self.mask) * (4 * self.stride as i32) + start).max(0)
     }
+}
 
-    #[cold]
-    #[inline(never)]
-    fn make_room(&mut self, simd: S) {
-        let room = self.count + self.count / 2 + 32;
-        self.rows.resize(room, RowRanks { ranks: [simd.f(0.0); 4], margin: simd.f(0.0), place: simd.i(0) });
-        for quads in [&mut self.colors, &mut self.extras, &mut self.planes] {
-            quads.resize(room, QuadRow::default());
-        }
-        self.keys.resize(4 * (room + 4), Lanes::default());
-    }
+/// A block's fragments, in no order.
+pub struct Pile<'a, S: Simd> {
+    block: &'a Block<S>,
+    rows: Rows<'a>,
+    count: usize,
+    /// For each pixel, the cells from its first to just past its last.
+    extents: I<S>,
+    keys: &'a mut Vec<Lanes>,
+    places: &'a mut Vec<Places>,
+    ties: &'a mut Ties,
+}
 
-    /// Follows the lists of a block's sixteen pixels side by side.
-    #[inline(never)]
-    pub fn add_small<const N: usize>(&mut self, pass: &Pass<N>, fragments: &Fragments, block: &Block<S>) {
-        let simd = block.x.simd;
-        kernel!(simd, {
-            let mut word = fragments.heads(block) << 2;
-            while word.simd_gt(0).any_true() {
-                let (row, [rank, margin, place, next]) = (self.next_row(simd), gather(&fragments.links, word));
-                let ranks = &mut self.rows[row];
-                (ranks.margin, ranks.place) = (margin, place.bits());
-                if N == 1 {
-                    ranks.ranks[0] = rank;
-                } else {
-                    ranks.ranks = gather(&fragments.ranks, word);
-                }
-                self.colors[row] = stored(gather_quads(&fragments.colors, word));
-                if pass.replays {
-                    self.extras[row] = stored(gather_quads(&fragments.extras, word));
-                }
-                if pass.plan.tests_late {
-                    self.planes[row] = stored(gather_quads(&fragments.planes, word));
-                }
-                word = next.bits() << 2;
-            }
-        })
-    }
+pub struct Sorted<'a, S: Simd, const N: usize> {
+    pub block: &'a Block<S>,
+    pub rows: Rows<'a>,
+    pub planes: &'a Planes,
+    /// Nearest first.
+    pub steps: &'a [[Lanes; N]],
+    /// Where the quads of each of those fragments are.
+    pub places: &'a [[Places; N]],
+}
 
-    #[inline(never)]
-    pub fn add_large<const N: usize>(
-        &mut self,
+impl Stack {
+    /// Brings together the `depth` layers of a block and its large triangles.
+    #[inline(always)]
+    pub fn pile<'a, S: Simd, const N: usize>(
+        &'a mut self,
         pass: &Pass<N>,
-        rows: &BlockRows<S>,
-        triangles: &[Large],
-        records: &[Record],
-        block: &Block<S>,
-    ) {
-        let simd = block.x.simd;
+        layers: &'a Layers,
+        depth: usize,
+        large: (&BlockRows<S>, &[Large]),
+        block: &'a Block<S>,
+    ) -> Pile<'a, S> {
+        let count = depth + large.0.rows().len();
+        let mask = (count + 1).next_power_of_two() as i32 - 1;
+        let (rows, extents) = if count == depth {
+            (
+                Rows { cells: &layers.cells, first: layers.first(block), stride: layers.stride, mask },
+                layers.extents(block),
+            )
+        } else {
+            self.cells.reserve((count + 1) * LANES, pass.replays);
+            join(&mut self.cells, pass, layers, depth, large, block);
+            (Rows { cells: &self.cells, first: LANES, stride: LANES, mask }, block.x.simd.i(i32::MAX))
+        };
+        Pile { block, rows, count, extents, keys: &mut self.keys, places: &mut self.places, ties: &mut self.ties }
+    }
+}
+
+#[inline(never)]
+fn join<S: Simd, const N: usize>(
+    cells: &mut Cells,
+    pass: &Pass<N>,
+    layers: &Layers,
+    depth: usize,
+    (rows, triangles): (&BlockRows<S>, &[Large]),
+    block: &Block<S>,
+) {
+    let simd = block.x.simd;
+    kernel!(simd, {
+        let mut to = LANES;
+        for layer in 0..depth {
+            let (from, is_used) = (
+                layers.first(block) + layer * layers.stride,
+                layers.extents(block).simd_gt((layer * layers.stride) as i32),
+            );
+            simd.load(&layers.cells.codes[from..]).only(is_used).store_slice(&mut cells.codes[to..to + LANES]);
+            cells.colors[to..to + LANES].copy_from_slice(&layers.cells.colors[from..from + LANES]);
+            if pass.replays {
+                cells.extras[to..to + LANES].copy_from_slice(&layers.cells.extras[from..from + LANES]);
+            }
+            to += LANES;
+        }
+        for row in rows.rows() {
+            let triangle = &triangles[row.number as usize];
+            let mut code = simd.i(triangle.place);
+            for (s, &covered) in rows.covered::<N>(row).iter().enumerate() {
+                code |= simd.i(1 << (28 + s)).only(covered);
+            }
+            code.store_slice(&mut cells.codes[to..to + LANES]);
+            store_quads(rows.color(simd, row, triangle), &mut cells.colors[to..], 1);
+            if pass.replays {
+                let shaded = &rows.shaded[row.shaded as usize];
+                let kept = if triangle.flat.is_some() { M::splat(simd, true) } else { shaded.kept };
+                let (word, _) = replay_word(pass.plan, &pass.plan.draws[triangle.draw], kept);
+                store_quads([shaded.extra[0], shaded.extra[1], shaded.extra[2], word], &mut cells.extras[to..], 1);
+            }
+            to += LANES;
+        }
+    })
+}
+
+impl<'a, S: Simd> Pile<'a, S> {
+    /// Leaves out the samples that fail an early depth test.
+    #[inline(never)]
+    pub fn sort<const N: usize>(
+        self,
+        pass: &Pass<N>,
+        planes: &'a Planes,
+        target: &Target<S>,
+        sorter: &mut Sorter,
+    ) -> Sorted<'a, S, N> {
+        let Self { block, rows, count, extents, keys, places, ties } = self;
+        grow(keys, N * (count + 4), Lanes::default());
+        grow(places, N * count, Places::default());
+        let (simd, func, ranks, keys) =
+            (block.x.simd, pass.early_test(target, block), planes.ranks(pass), &mut keys[..]);
         kernel!(simd, {
-            let (x, y) = (block.x.float(), block.y.float());
-            for (large, &coverage) in rows.rows().iter().zip(&rows.coverage) {
-                let (row, triangle) = (self.next_row(simd), &triangles[large.number]);
-                let (ranks, least) = (pass.depths(each!(k < 4, simd.f(triangle.rank[k])), x, y), triangle.least_rank);
-                let out = &mut self.rows[row];
-                for s in 0..N {
-                    out.ranks[s] = if large.is_filled {
-                        ranks[s].at_least(least)
+            let (mut margin, mut cell, codes) = (simd.f(0.0), 0, &rows.cells.codes[rows.first..]);
+            for (row, places) in places[..count].iter_mut().enumerate() {
+                *places = Places::new((simd.load(&codes[row * rows.stride..]) & PLACE) << 2, ranks, 0);
+                each!(line < 4, prefetch(&rows.cells.colors, rows.first + row * rows.stride + 4 * line));
+            }
+            for ((keys, places), number) in keys.as_chunks_mut::<N>().0[..count].iter_mut().zip(&*places).zip(1..) {
+                let code = simd.load(&codes[cell..]).only(extents.simd_gt(cell as i32));
+                let mut covered = each!(s < N, (code << (3 - s as u32)).simd_lt(0));
+                let rank = Depths::new(pass, transpose(places.quads(simd, ranks, 0)), block);
+                if func != Compare::Always {
+                    let depth = if pass.plan.ranks_by_depth {
+                        rank
                     } else {
-                        ranks[s].at_least(least).only(covers(coverage, s))
+                        Depths::new(pass, gather(&planes.depths, (code & PLACE) << 2), block)
                     };
+                    covered = depth.passing(func, covered, target.depths(block.number));
                 }
-                (out.margin, out.place) = (simd.f(triangle.rank[3]), simd.i(triangle.place));
-                self.colors[row] = stored(transpose(rows.color(simd, large, triangle)));
-                if pass.replays {
-                    let shaded = &rows.shaded[large.shaded];
-                    let kept = if triangle.flat.is_some() { M::splat(simd, true) } else { shaded.kept };
-                    let (word, _) = replay_word(pass.plan, &pass.plan.draws[triangle.draw], kept);
-                    self.extras[row] = stored(transpose([shaded.extra[0], shaded.extra[1], shaded.extra[2], word]));
+                for s in 0..N {
+                    keys[s].0 =
+                        ((rank.samples[s].at_least(LEAST_RANK).bits() & !rows.mask) | number).only(covered[s]).into();
                 }
-                if pass.plan.tests_late {
-                    let [start, across, down, margin] = each!(k < 4, simd.f(records[large.number].depth[k]));
-                    self.planes[row] = stored(transpose([across.fma(x, down.fma(y, start)), across, down, margin]));
-                }
+                (margin, cell) = (rank.margin.only(!code.simd_eq(0)).at_least(margin), cell + rows.stride);
             }
-        })
-    }
-
-    #[inline(never)]
-    pub fn sort<const N: usize>(&mut self, simd: S, sorter: &mut Sorter) {
-        let (rows, mask) = (&self.rows[..self.count], self.count.next_power_of_two() as i32 - 1);
-        let (keys, ties) = (&mut self.keys[..], &mut self.ties);
-        self.row_mask = mask;
-        self.depth = kernel!(simd, {
-            let mut margin = simd.f(0.0);
-            for ((keys, row), number) in keys.as_chunks_mut::<N>().0.iter_mut().zip(&rows[1..]).zip(1..) {
-                for (key, rank) in keys.iter_mut().zip(row.ranks) {
-                    key.0 = ((rank.bits() & !mask) | number).only(rank.bits().simd_gt(0)).into();
-                }
-                margin = row.margin.at_least(margin);
+            sorter.sort::<S, N>(simd, keys, count);
+            let mut steps = &mut keys.as_chunks_mut::<N>().0[..count];
+            while let [rest @ .., last] = &*steps
+                && is_empty(simd, last)
+            {
+                let depth = rest.len();
+                steps = &mut steps[..depth];
             }
-            let mut depth = rows.len() - 1;
-            sorter.sort::<S, N>(simd, keys, depth);
-            let keys = keys.as_chunks_mut::<N>().0;
-            while depth > 0 && is_empty(simd, &keys[depth - 1]) {
-                depth -= 1;
+            ties.settle(pass, block, rows, ranks, steps, margin);
+            for (keys, places) in steps.as_flattened().iter().zip(&mut *places) {
+                *places = Places::new(rows.words(simd.load(&keys.0)), &rows.cells.colors, 0);
             }
-            ties.settle(&mut keys[..depth], mask, margin, rows);
-            depth
-        });
-    }
-
-    /// One sample's keys at a step.
-    #[inline(always)]
-    pub(super) fn keys<const N: usize>(&self, step: usize, sample: usize) -> &[i32; LANES] {
-        &self.keys[step * N + sample].0
-    }
-
-    /// Where the quads of the fragments with these keys are.
-    #[inline(always)]
-    pub(super) fn words(&self, keys: I<S>) -> I<S> {
-        let lane = keys.simd.lanes();
-        ((keys & self.row_mask) << 6) + (((lane & 3) << 4) + (lane & !3))
-    }
-
-    /// Blends plain fragments from far to near. Each sample's colour stays one quad, which saves transposing them.
-    #[inline(never)]
-    pub fn composite<const N: usize>(&self, pass: &Pass<N>, target: &Target, block: &Block<S>, canvas: &mut Canvas<S>) {
-        let simd = block.x.simd;
-        kernel!(simd, {
-            let mut sum = [simd.f(0.0); 4];
-            for sample in 0..N {
-                let mut behind = target.colors::<S, N>(pass.plan, block.x, block.y, sample);
-                for step in (0..self.depth).rev() {
-                    let colors = gather_quads(&self.colors, self.words(simd.load(self.keys::<N>(step, sample))));
-                    behind = each!(k < 4, behind[k].fma(1.0 - spread(colors[k], 3), colors[k]));
-                }
-                sum = each!(k < 4, sum[k] + behind[k]);
-            }
-            canvas.add(block, transpose(sum));
+            Sorted { block, rows, planes, places: &places.as_chunks().0[..steps.len()], steps }
         })
     }
 }
 
-#[inline(always)]
-fn stored<S: Simd>(quads: [F<S>; 4]) -> QuadRow {
-    each!(k < 4, Lanes(quads[k].bits().into()))
+impl<S: Simd, const N: usize> Sorted<'_, S, N> {
+    /// Blends plain fragments from far to near. Each sample's colour stays one quad, which saves transposing them.
+    #[inline(never)]
+    pub fn composite(&self, pass: &Pass<N>, target: &Target<S>, canvas: &mut Canvas<S>) {
+        let (simd, rows) = (self.block.x.simd, self.rows);
+        kernel!(simd, {
+            let mut sum = [simd.f(0.0); 4];
+            for sample in 0..N {
+                let mut behind = target.colors::<N>(pass.plan, self.block, sample);
+                for places in self.places.iter().rev() {
+                    behind = each!(k < 4, {
+                        let [colors] = places[sample].vectors(simd, &rows.cells.colors, k, [0]);
+                        behind[k].fma(1.0 - spread(colors, 3), colors)
+                    });
+                }
+                sum = each!(k < 4, sum[k] + behind[k]);
+            }
+            canvas.add(self.block, transpose(sum));
+        })
+    }
 }
 
 #[inline(always)]

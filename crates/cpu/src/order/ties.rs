@@ -3,8 +3,9 @@
 //! By their full ranks, neighbours whose margins meet form a chain. A chain is one tie, in which the later triangle is
 //! on top.
 
-use super::stack::RowRanks;
+use super::stack::Rows;
 use crate::simd::*;
+use crate::tile::{Block, LEAST_RANK, Pass, corner};
 
 #[derive(Clone, Copy)]
 struct Contender {
@@ -33,10 +34,12 @@ impl Ties {
     #[inline(always)]
     pub fn settle<S: Simd, const N: usize>(
         &mut self,
+        pass: &Pass<N>,
+        block: &Block<S>,
+        rows: Rows,
+        planes: &[Quad],
         keys: &mut [[Lanes; N]],
-        row_mask: i32,
         margin: F<S>,
-        rows: &[RowRanks<S>],
     ) {
         let simd = margin.simd;
         if keys.len() < 2 {
@@ -47,54 +50,72 @@ impl Ties {
             let (mut any, mut nearer) = (0, simd.load(&keys[0][sample].0));
             for (close, keys) in self.close.iter_mut().zip(&keys[1..]) {
                 let farther = simd.load(&keys[sample].0);
-                let gap = (nearer & !row_mask).as_float() - (farther | row_mask).as_float();
+                let gap = (nearer & !rows.mask).as_float() - (farther | rows.mask).as_float();
                 *close = (gap.simd_le(margin + margin) & farther.simd_gt(0)).to_bitmask() as u16;
                 (any, nearer) = (any | *close, farther);
             }
             if any != 0 {
-                self.settle_sample(keys, sample, row_mask, rows);
+                let ranks = Ranks { rows, planes, corner: corner(block.number), shift: pass.shifts[sample], sample };
+                self.settle_sample(simd, keys, &ranks);
             }
         }
     }
 
     #[inline(never)]
-    fn settle_sample<S: Simd, const N: usize>(
-        &mut self,
-        keys: &mut [[Lanes; N]],
-        sample: usize,
-        row_mask: i32,
-        rows: &[RowRanks<S>],
-    ) {
+    fn settle_sample<S: Simd, const N: usize>(&mut self, simd: S, keys: &mut [[Lanes; N]], ranks: &Ranks) {
         self.close[keys.len() - 1] = 0;
-        let mut continuing = 0;
-        for step in 0..keys.len() - 1 {
-            let starting = self.close[step] & !std::mem::replace(&mut continuing, self.close[step]);
-            for lane in set_bits(starting.into()) {
-                let contender = |keys: &[Lanes; N]| {
-                    let key = keys[sample].0[lane];
-                    let row = &rows[(key & row_mask) as usize];
-                    Contender { key, rank: row.ranks[sample][lane], margin: row.margin[lane], place: row.place[lane] }
-                };
-                let length = 1 + self.close[step..].iter().take_while(|&&close| close >> lane & 1 != 0).count();
-                let keys = &mut keys[step..step + length];
-                if let [first, second] = keys {
-                    let (a, b) = (contender(first), contender(second));
-                    let stays = std::hint::select_unpredictable(a.ties(&b), a.place > b.place, a.rank > b.rank);
-                    (first[sample].0[lane], second[sample].0[lane]) =
-                        std::hint::select_unpredictable(stays, (a.key, b.key), (b.key, a.key));
-                    continue;
+        let (mut continuing, sample) = (0, ranks.sample % N);
+        kernel!(simd, {
+            for step in 0..keys.len() - 1 {
+                let starting = self.close[step] & !std::mem::replace(&mut continuing, self.close[step]);
+                for lane in set_bits(starting.into()) {
+                    let length = 1 + self.close[step..].iter().take_while(|&&close| close >> lane & 1 != 0).count();
+                    let keys = &mut keys[step..step + length];
+                    if let [first, second] = keys {
+                        let (first, second) = (&mut first[sample].0[lane], &mut second[sample].0[lane]);
+                        let (a, b) = (ranks.contender(*first, lane), ranks.contender(*second, lane));
+                        let stays = std::hint::select_unpredictable(a.ties(&b), a.place > b.place, a.rank > b.rank);
+                        (*first, *second) = std::hint::select_unpredictable(stays, (a.key, b.key), (b.key, a.key));
+                        continue;
+                    }
+                    self.contenders.clear();
+                    for keys in &*keys {
+                        self.contenders.push(ranks.contender(keys[sample].0[lane], lane));
+                    }
+                    order(&mut self.contenders);
+                    keys.iter_mut()
+                        .zip(&self.contenders)
+                        .for_each(|(keys, contender)| keys[sample].0[lane] = contender.key);
                 }
-                self.contenders.clear();
-                self.contenders.extend(keys.iter().map(contender));
-                self.contenders
-                    .sort_unstable_by_key(|contender| std::cmp::Reverse((contender.rank.to_bits(), contender.place)));
-                for chain in self.contenders.chunk_by_mut(Contender::ties) {
-                    chain.sort_unstable_by_key(|contender| -contender.place);
-                }
-                keys.iter_mut()
-                    .zip(&self.contenders)
-                    .for_each(|(keys, contender)| keys[sample].0[lane] = contender.key);
             }
-        }
+        })
+    }
+}
+
+fn order(contenders: &mut [Contender]) {
+    contenders.sort_unstable_by_key(|contender| std::cmp::Reverse((contender.rank.to_bits(), contender.place)));
+    for chain in contenders.chunk_by_mut(Contender::ties) {
+        chain.sort_unstable_by_key(|contender| -contender.place);
+    }
+}
+
+/// The full ranks at one sample of a block.
+struct Ranks<'a> {
+    rows: Rows<'a>,
+    planes: &'a [Quad],
+    corner: [usize; 2],
+    shift: [f32; 2],
+    sample: usize,
+}
+
+impl Ranks<'_> {
+    #[inline(always)]
+    fn contender(&self, key: i32, lane: usize) -> Contender {
+        let place = self.rows.place(key, lane);
+        let ([start, across, down, margin], [x, y]) =
+            (self.planes[place], [self.corner[0] + lane % 4, self.corner[1] + lane / 4]);
+        let center = across.mul_add(x as f32, down.mul_add(y as f32, start));
+        let rank = across.mul_add(self.shift[0], down.mul_add(self.shift[1], center)).max(LEAST_RANK);
+        Contender { key, rank, margin, place: place as i32 }
     }
 }

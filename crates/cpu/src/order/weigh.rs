@@ -5,41 +5,34 @@
 //! depth stays open, and is compared sample by sample with each row that comes until one lies wholly behind it.
 
 use crate::simd::*;
-use crate::tile::{Block, BlockRows, Canvas, Large, Pass, Target, covers};
+use crate::tile::{Block, BlockRow, BlockRows, Canvas, Large, Pass, Target};
 
 /// With more rows open than this, sorting is cheaper than comparing every pair.
-const MOST_OPEN: usize = 24;
+const MOST_OPEN: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Open<S: Simd> {
-    /// For each sample; minus infinity where it is not covered.
-    ranks: [F<S>; 4],
+    /// For each sample; 0 where it is not covered.
+    covers: [F<S>; 4],
     weights: [F<S>; 4],
-    color: [F<S>; 4],
+    rank: Quad,
     /// No rank of it, less its margin, is below this.
     farthest: f32,
-    margin: f32,
     place: i32,
+    row: usize,
 }
 
 pub struct Weigher<S: Simd> {
     open: Box<[Open<S>; MOST_OPEN]>,
-}
-
-/// The light of the rows that are done with, and the share of what lies behind them that shows at each sample.
-struct Front<S: Simd, const N: usize> {
-    light: [F<S>; 3],
-    through: [F<S>; N],
+    /// For each row, the sum of its samples' weights.
+    weights: Vec<F<S>>,
 }
 
 impl<S: Simd> Weigher<S> {
     pub fn new(simd: S) -> Self {
         let zeros = [simd.f(0.0); 4];
-        Self {
-            open: Box::new(
-                [Open { ranks: zeros, weights: zeros, color: zeros, farthest: 0.0, margin: 0.0, place: 0 }; MOST_OPEN],
-            ),
-        }
+        let open = Open { covers: zeros, weights: zeros, rank: [0.0; 4], farthest: 0.0, place: 0, row: 0 };
+        Self { open: Box::new([open; MOST_OPEN]), weights: Vec::new() }
     }
 
     /// Adds the block to the canvas, or gives up and says so.
@@ -49,98 +42,118 @@ impl<S: Simd> Weigher<S> {
         pass: &Pass<N>,
         rows: &BlockRows<S>,
         triangles: &[Large],
-        target: &Target,
+        target: &Target<S>,
         block: &Block<S>,
         canvas: &mut Canvas<S>,
     ) -> bool {
-        let (simd, open, [middle_x, middle_y]) =
-            (block.x.simd, &mut *self.open, block.corner.map(|side| side as f32 + 1.5));
+        let simd = block.x.simd;
         kernel!(simd, {
-            let (mut front, mut opened) = (Front { light: [simd.f(0.0); 3], through: [simd.f(1.0); N] }, 0_u64);
-            for (number, (row, coverage)) in rows.rows().iter().zip(&rows.coverage).enumerate() {
-                let triangle = &triangles[row.number];
-                let [start, across, down, margin] = triangle.rank;
-                let farthest = start - triangle.spread + across * middle_x + down * middle_y;
-                let next_bound = rows.rows().get(number + 1).map_or(f32::NEG_INFINITY, |next| next.bound);
-                let color = rows.color(simd, row, triangle);
-                if opened == 0 && next_bound < farthest {
-                    let seen = if row.is_filled {
-                        front.through
-                    } else {
-                        each!(s < N, front.through[s].only(covers(*coverage, s)))
-                    };
-                    front.add(color, seen, seen);
-                    continue;
-                }
-
-                let mut ranks = pass.depths(each!(k < 4, simd.f(triangle.rank[k])), block.x.float(), block.y.float());
-                let mut weights = front.through;
-                if !row.is_filled {
-                    ranks = each!(s < N, covers(*coverage, s).select(ranks[s], simd.f(f32::NEG_INFINITY)));
-                    weights = each!(s < N, weights[s].only(covers(*coverage, s)));
-                }
-                for slot in set_bits(opened) {
-                    let other = &mut open[slot];
-                    // The later of two surfaces whose margins meet is on top.
-                    let lead = (margin + other.margin).copysign((triangle.place - other.place) as f32);
-                    for s in 0..N {
-                        let is_behind = other.ranks[s].simd_gt(ranks[s] + lead);
-                        weights[s] = other.color[3].only(is_behind).fma(-weights[s], weights[s]);
-                        other.weights[s] = color[3].only(!is_behind).fma(-other.weights[s], other.weights[s]);
-                    }
-                    if next_bound < other.farthest {
-                        let Open { ranks, weights, color, .. } = other;
-                        front.close(*color, each!(s < N, ranks[s]), each!(s < N, weights[s]));
-                        opened ^= 1 << slot;
-                    }
-                }
-                if next_bound < farthest {
-                    front.close(color, ranks, weights);
-                    continue;
-                }
-                let Some(slot) = open.get_mut(opened.trailing_ones() as usize) else { return false };
-                opened |= opened + 1;
-                slot.ranks[..N].copy_from_slice(&ranks);
-                slot.weights[..N].copy_from_slice(&weights);
-                (slot.color, slot.farthest, slot.margin, slot.place) = (color, farthest, margin, triangle.place);
+            grow(&mut self.weights, rows.rows().len(), simd.f(0.0));
+            let Some(through) = self.weigh(pass, rows, triangles, block) else { return false };
+            let mut light = [simd.f(0.0); 3];
+            for (row, &weight) in rows.rows().iter().zip(&self.weights) {
+                let color = rows.color(simd, row, &triangles[row.number as usize]);
+                light = each!(k < 3, color[k].fma(weight, light[k]));
             }
-            // A row is left open only if its plane is not a number.
-            if opened == 0 {
-                canvas.add(block, front.over(pass, target, block));
-            }
-            opened == 0
+            canvas.add(block, over(light, through, pass, target, block));
+            true
         })
+    }
+
+    /// Fills the weights, and returns the share of what lies behind all the rows that shows at each sample.
+    #[inline(always)]
+    fn weigh<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        rows: &BlockRows<S>,
+        triangles: &[Large],
+        block: &Block<S>,
+    ) -> Option<[F<S>; N]> {
+        let (simd, open, pixels) = (block.x.simd, &mut *self.open, [block.x.float(), block.y.float()]);
+        let (sums, mut through, mut opened) = (&mut self.weights[..rows.rows().len()], [simd.f(1.0); N], 0_u32);
+        for (number, (row, &BlockRow { bound: next_bound, .. })) in rows.with_next().enumerate() {
+            let triangle = &triangles[row.number as usize];
+            let (covered, cover, farthest) =
+                (rows.covered::<N>(row), rows.color(simd, row, triangle)[3], row.least - triangle.thickness);
+            let mut weights = each!(s < N, through[s].only(covered[s]));
+            if opened == 0 && next_bound < farthest {
+                (sums[number], through) = (sum(weights), each!(s < N, cover.fma(-weights[s], through[s])));
+                continue;
+            }
+            let new = open.get_mut(opened.trailing_ones() as usize)?;
+            each!(s < N, new.covers[s] = cover.only(covered[s]));
+            (new.rank, new.farthest, new.place, new.row) = (triangle.rank, farthest, triangle.place, number);
+            let (own, mut still_open) = (opened.trailing_ones() as usize % MOST_OPEN, opened);
+            for slot in set_bits(opened.into()) {
+                let is_behind = open[slot % MOST_OPEN].hides(triangle, pass, pixels);
+                for s in 0..N {
+                    let (hiding, other) = (open[own].covers[s].only(!is_behind[s]), &mut open[slot % MOST_OPEN]);
+                    weights[s] = other.covers[s].only(is_behind[s]).fma(-weights[s], weights[s]);
+                    other.weights[s] = hiding.fma(-other.weights[s], other.weights[s]);
+                }
+                if next_bound < open[slot % MOST_OPEN].farthest {
+                    open[slot % MOST_OPEN].close(sums, &mut through);
+                    still_open ^= 1 << slot;
+                }
+            }
+            open[own].weights[..N].copy_from_slice(&weights);
+            if next_bound < farthest {
+                open[own].close(sums, &mut through);
+            } else {
+                still_open |= 1 << own;
+            }
+            opened = still_open;
+        }
+        // A row is left open only if its plane is not a number.
+        (opened == 0).then_some(through)
     }
 }
 
-impl<S: Simd, const N: usize> Front<S, N> {
-    /// Adds a row with these weights, which hides its cover's share of `exposed`.
+impl<S: Simd> Open<S> {
+    /// The samples at which it is in front of a triangle. The later of two surfaces whose margins meet is on top.
     #[inline(always)]
-    fn add(&mut self, color: [F<S>; 4], weights: [F<S>; N], exposed: [F<S>; N]) {
-        let weight = sum(weights);
-        self.light = each!(k < 3, color[k].fma(weight, self.light[k]));
-        self.through = each!(s < N, color[3].fma(-exposed[s], self.through[s]));
+    fn hides<const N: usize>(&self, triangle: &Large, pass: &Pass<N>, [x, y]: [F<S>; 2]) -> [M<S>; N] {
+        let [start, across, down, _] = each!(k < 4, self.rank[k] - triangle.rank[k]);
+        let needed = f32::from_bits(
+            (self.rank[3] + triangle.rank[3]).to_bits() | (triangle.place - self.place) as u32 & 1 << 31,
+        );
+        let lead = x.fma(across, y.fma(down, start));
+        each!(
+            s < N,
+            lead.simd_gt(if N == 1 {
+                needed
+            } else {
+                across.mul_add(-pass.shifts[s][0], down.mul_add(-pass.shifts[s][1], needed))
+            })
+        )
     }
 
     #[inline(always)]
-    fn close(&mut self, color: [F<S>; 4], ranks: [F<S>; N], weights: [F<S>; N]) {
-        self.add(color, weights, each!(s < N, self.through[s].only(ranks[s].simd_gt(f32::NEG_INFINITY))));
+    fn close<const N: usize>(&self, sums: &mut [F<S>], through: &mut [F<S>; N]) {
+        sums[self.row] = sum(each!(s < N, self.weights[s]));
+        *through = each!(s < N, self.covers[s].fma(-through[s], through[s]));
     }
+}
 
-    /// The sum over the samples, with what lies behind.
-    #[inline(always)]
-    fn over(&self, pass: &Pass<N>, target: &Target, block: &Block<S>) -> [F<S>; 4] {
-        let through = sum(self.through);
-        let mut total = [self.light[0], self.light[1], self.light[2], N as f32 - through];
-        if !target.has_color {
-            return each!(k < 4, through.fma(pass.plan.background[k], total[k]));
-        }
-        for s in 0..N {
-            let behind = transpose(target.colors::<S, N>(pass.plan, block.x, block.y, s));
-            total = each!(k < 4, behind[k].fma(self.through[s], total[k]));
-        }
-        total
+/// The sum over the samples, with what lies behind.
+#[inline(always)]
+fn over<S: Simd, const N: usize>(
+    light: [F<S>; 3],
+    through: [F<S>; N],
+    pass: &Pass<N>,
+    target: &Target<S>,
+    block: &Block<S>,
+) -> [F<S>; 4] {
+    let (all, is_mixed) = (sum(through), target.is_mixed(block));
+    let mut total = [light[0], light[1], light[2], N as f32 - all];
+    if !target.is_shown(block) {
+        return each!(k < 4, all.fma(pass.plan.background[k], total[k]));
     }
+    for (s, &through) in through.iter().enumerate().take(if is_mixed { N } else { 1 }) {
+        let behind = transpose(target.colors::<N>(pass.plan, block, s));
+        total = each!(k < 4, behind[k].fma(if is_mixed { through } else { all }, total[k]));
+    }
+    total
 }
 
 #[inline(always)]

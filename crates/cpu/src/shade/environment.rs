@@ -2,19 +2,24 @@
 
 use super::lighting::Spot;
 use super::texture::Place;
-use crate::plan::look::{FLOOR, SOFT_BOX_SIZE, SOFT_BOXES, WALLS, WRAP};
+use crate::plan::look::{FLOOR, GLOW, SOFT_BOX_SIZE, SOFT_BOXES, WALLS, WRAP};
 use crate::plan::{Levels, Surroundings};
 use crate::simd::*;
 
-/// What a white matte surface shows, and what a perfect reflector of the spot's roughness does.
+/// What a white matte surface shows, and what a perfect reflector of this roughness does.
 /// `texel` is what a map holds at [`map_place`].
 #[inline(always)]
-pub fn surroundings<S: Simd>(around: &Surroundings, spot: &Spot<S>, texel: &[F<S>; 4]) -> [[F<S>; 3]; 2] {
+pub fn surroundings<S: Simd>(
+    around: &Surroundings,
+    spot: &Spot<S>,
+    roughness: F<S>,
+    texel: &[F<S>; 4],
+) -> [[F<S>; 3]; 2] {
     let simd = spot.facing.simd;
     match around {
         Surroundings::Dark => [[simd.f(0.0); 3]; 2],
         Surroundings::Even(radiance) => [each!(k < 3, simd.f(radiance[k])); 2],
-        Surroundings::Studio => [[studio_matte(spot.normal); 3], [studio_reflection(spot); 3]],
+        Surroundings::Studio => [[studio_matte(spot.normal); 3], [studio_reflection(spot, roughness); 3]],
         Surroundings::Map { map, rows, .. } => {
             let [x, y, z] = each!(k < 3, along(spot.normal, rows[k]));
             let mut matte = each!(k < 3, simd.f(map.diffuse[0][k]));
@@ -30,7 +35,7 @@ pub fn surroundings<S: Simd>(around: &Surroundings, spot: &Spot<S>, texel: &[F<S
 
 /// Where a spot's reflection lies in an octahedral map.
 #[inline(always)]
-pub fn map_place<S: Simd>(spot: &Spot<S>, rows: &[[f32; 3]; 3], levels: &Levels) -> Place<S> {
+pub fn map_place<S: Simd>(spot: &Spot<S>, roughness: F<S>, rows: &[[f32; 3]; 3], levels: &Levels) -> Place<S> {
     let mirrored = reflection(spot);
     let [x, y, z] = each!(k < 3, along(mirrored, rows[k]));
     let scale = 1.0 / (x.abs() + y.abs() + z.abs()).at_least(1e-20);
@@ -38,7 +43,7 @@ pub fn map_place<S: Simd>(spot: &Spot<S>, rows: &[[f32; 3]; 3], levels: &Levels)
     let point = each!(k < 2, y.simd_ge(0.0).select(flat[k], (1.0 - flat[1 - k].abs()).copysign(flat[k])));
     Place {
         uv: each!(k < 2, point[k].fma(0.5, 0.5).unit()),
-        level: spot.roughness * levels.last(),
+        level: roughness * levels.last(),
         nearest: M::splat(x.simd, false),
     }
 }
@@ -51,6 +56,13 @@ pub fn reflected_shares<S: Simd>(roughness: F<S>, fresnel: F<S>) -> [F<S>; 2] {
     [rise.fma(-1.04, roughness.fma(-0.572, 1.04)), rise.fma(1.04, roughness.fma(0.022, -0.04)).at_least(0.0)]
 }
 
+/// Those shares leave out light that bounces more than once. A reflection regains this much of itself for each unit of
+/// reflectance head on.
+#[inline(always)]
+pub fn rebound<S: Simd>(roughness: F<S>) -> F<S> {
+    1.0 / roughness.fma(-0.55, 1.0) - 1.0
+}
+
 #[inline(always)]
 fn reflection<S: Simd>(spot: &Spot<S>) -> [F<S>; 3] {
     each!(k < 3, spot.normal[k].fma(spot.facing + spot.facing, -spot.to_eye[k]))
@@ -58,7 +70,7 @@ fn reflection<S: Simd>(spot: &Spot<S>) -> [F<S>; 3] {
 
 #[inline(always)]
 fn studio_matte<S: Simd>(normal: [F<S>; 3]) -> F<S> {
-    let mut sum = normal[1].fma((WALLS - FLOOR) / 2.0, (WALLS + FLOOR) / 2.0);
+    let mut sum = normal[1].fma((WALLS - FLOOR) / 2.0, normal[2].fma(GLOW * 2.0 / 3.0, (WALLS + FLOOR) / 2.0));
     for (way, _, irradiance) in SOFT_BOXES {
         sum = along(normal, way).at_least(-WRAP).fma(irradiance / (1.0 + WRAP), sum + irradiance * WRAP / (1.0 + WRAP));
     }
@@ -67,17 +79,15 @@ fn studio_matte<S: Simd>(normal: [F<S>; 3]) -> F<S> {
 
 /// Roughness widens each soft box and dims it to match, and softens the horizon.
 #[inline(always)]
-fn studio_reflection<S: Simd>(spot: &Spot<S>) -> F<S> {
-    let (way, alpha) = (reflection(spot), spot.roughness * spot.roughness);
+fn studio_reflection<S: Simd>(spot: &Spot<S>, roughness: F<S>) -> F<S> {
+    let (way, alpha) = (reflection(spot), roughness * roughness);
     let focus = SOFT_BOX_SIZE / (alpha * alpha).fma(2.5, alpha.fma(0.15, SOFT_BOX_SIZE)).at_most(1.6);
     let steepness = focus * (1.0 / SOFT_BOX_SIZE);
-    // A mirror shows a box with a flat face, and a rough surface a bell.
-    let plateau = (focus * focus).fma(3.0, 1.0);
     let mut boxes = way[0].simd.f(0.0);
     for (axis, radiance, _) in SOFT_BOXES {
-        let inside = ((along(way, axis) - 1.0).fma(steepness, 1.0) * plateau).unit();
+        let inside = (along(way, axis) - 1.0).fma(steepness, 1.0).at_least(0.0);
         boxes = (inside * inside).fma(radiance, boxes);
     }
     let above = way[1].fma(focus.fma(5.0, 0.3), 0.5).unit();
-    boxes.fma(focus * focus.fma(-1.5, 2.5), above.fma(WALLS - FLOOR, FLOOR))
+    boxes.fma(focus * 2.2, above.fma(WALLS - FLOOR, way[2].fma(GLOW, FLOOR)))
 }

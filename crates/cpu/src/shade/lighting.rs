@@ -1,18 +1,10 @@
-//! The light that reaches a fragment, gathered before its colours are known. All of it is in view space.
+//! Punctual lights, and what a surface reflects of them. All of it is in view space.
 
-use crate::plan::{Lighting, NearLamp};
+use super::response::Response;
+use super::surface::Layer;
+use super::{RUN, Shaded};
+use crate::plan::{Lamp, Lighting, NearLamp};
 use crate::simd::*;
-
-/// Light, by what it is still to be multiplied with.
-#[derive(Clone, Copy)]
-pub struct Gathered<S: Simd> {
-    /// The diffuse colour.
-    pub diffuse: [F<S>; 3],
-    /// The reflectance head on.
-    pub facing: [F<S>; 3],
-    /// The reflectance at a grazing angle.
-    pub grazing: [F<S>; 3],
-}
 
 /// What lighting needs to know of sixteen fragments.
 #[derive(Clone, Copy)]
@@ -22,52 +14,66 @@ pub struct Spot<S: Simd> {
     pub to_eye: [F<S>; 3],
     /// The dot product of those two.
     pub facing: F<S>,
-    pub roughness: F<S>,
 }
 
-/// The unit direction to the eye from these pixels of the picture.
-#[inline(always)]
-pub fn to_eye<S: Simd>(lighting: &Lighting, x: F<S>, y: F<S>) -> [F<S>; 3] {
-    let [right, up] = each!(k < 2, x.fma(lighting.to_eye[k][1], y.fma(lighting.to_eye[k][2], lighting.to_eye[k][0])));
-    let scale = inverse_sqrt(right.fma(right, up.fma(up, 1.0)));
-    [right * scale, up * scale, scale]
+/// The planes of the x and y of the way to the eye, whose z is 1.
+#[derive(Clone, Copy)]
+pub struct Gaze([[f32; 3]; 2]);
+
+impl Gaze {
+    /// For the tile whose first pixel is `origin`.
+    pub fn new(lighting: &Lighting, [x, y]: [i32; 2]) -> Self {
+        Self(lighting.to_eye.map(|[start, across, down]| [start + across * x as f32 + down * y as f32, across, down]))
+    }
+
+    /// A unit vector.
+    #[inline(always)]
+    pub fn to_eye<S: Simd>(&self, x: F<S>, y: F<S>) -> [F<S>; 3] {
+        let [right, up] = each!(k < 2, x.fma(self.0[k][1], y.fma(self.0[k][2], self.0[k][0])));
+        let scale = inverse_sqrt(right.fma(right, up.fma(up, 1.0)));
+        [right * scale, up * scale, scale]
+    }
 }
 
-/// Adds the punctual lights, by glTF's BRDF. `dielectric` is a non-metal's greatest reflectance head on and grazing.
-#[inline(always)]
-pub fn add_lamps<S: Simd>(
-    lighting: &Lighting,
-    spot: &Spot<S>,
-    position: &[F<S>; 3],
-    dielectric: [F<S>; 2],
-    sum: &mut Gathered<S>,
+/// Adds what a layer reflects of a light.
+#[inline(never)]
+pub fn shine<S: Simd>(
+    lamp: &Lamp,
+    layer: &Layer<S>,
+    positions: &[[F<S>; 3]; RUN],
+    is_first: bool,
+    shaded: &mut [Shaded<S>],
 ) {
-    if lighting.lamps.is_empty() {
-        return;
-    }
-    let simd = spot.facing.simd;
-    let alpha = spot.roughness * spot.roughness;
-    let (alpha2, to_eye) = (alpha * alpha, spot.facing.abs());
-    let eye_shadow = (to_eye * to_eye).fma(1.0 - alpha2, alpha2).sqrt();
-    for lamp in &lighting.lamps {
-        let (way, strength) = match &lamp.near {
-            None => (each!(k < 3, simd.f(lamp.axis[k])), simd.f(1.0)),
-            Some(near) => reach(near, lamp.axis, position),
-        };
-        let incidence = dot(spot.normal, way).at_least(0.0);
-        // With h halfway between eye v and light l: (v·h)² = (1 + v·l) / 2, and n·h = (n·v + n·l) / (2 v·h).
-        let half2 = dot(spot.to_eye, way).fma(0.5, 0.5).at_least(1e-6);
-        let both = (spot.facing + incidence).at_least(0.0);
-        let spread = (both * both).fma(alpha2.fma(0.25, -0.25), half2).at_least(alpha2 * half2);
-        let shadow = incidence.fma(eye_shadow, to_eye * (incidence * incidence).fma(1.0 - alpha2, alpha2).sqrt());
-        let arriving = incidence * strength;
-        let gloss = (half2 * half2) * (alpha2 * 0.5) * arriving / ((spread * spread) * shadow.at_least(1e-6));
-        let fresnel = schlick(half2.sqrt());
-        let (matte, grazing) = ((1.0 - mix(dielectric[0], dielectric[1], fresnel)) * arriving, gloss * fresnel);
-        sum.diffuse = each!(k < 3, matte.fma(lamp.color[k], sum.diffuse[k]));
-        sum.facing = each!(k < 3, (gloss - grazing).fma(lamp.color[k], sum.facing[k]));
-        sum.grazing = each!(k < 3, grazing.fma(lamp.color[k], sum.grazing[k]));
-    }
+    let simd = positions[0][0].simd;
+    kernel!(simd, {
+        for (row, (out, position)) in shaded.iter_mut().zip(positions).enumerate() {
+            let (spot, response) = layer.row(row);
+            let (way, strength) = match &lamp.near {
+                None => (each!(k < 3, simd.f(lamp.axis[k])), simd.f(1.0)),
+                Some(near) => reach(near, lamp.axis, position),
+            };
+            let reflected = brdf(spot, response, way, strength);
+            out.add_light(each!(k < 3, reflected[k] * lamp.color[k]), is_first);
+        }
+    })
+}
+
+/// glTF's BRDF times π, and times the light that arrives from `way`.
+#[inline(always)]
+fn brdf<S: Simd>(spot: &Spot<S>, response: &Response<S>, way: [F<S>; 3], strength: F<S>) -> [F<S>; 3] {
+    let incidence = dot(spot.normal, way).at_least(0.0);
+    // With h halfway between eye v and light l: (v·h)² = (1 + v·l) / 2, and n·h = (n·v + n·l) / (2 v·h).
+    let half2 = dot(spot.to_eye, way).fma(0.5, 0.5).at_least(1e-6);
+    let (arriving, alpha) = (incidence * strength, response.roughness * response.roughness);
+    let (alpha2, to_eye, both) = (alpha * alpha, spot.facing.abs(), (spot.facing + incidence).at_least(0.0));
+    let spread = (both * both).fma(alpha2.fma(0.25, -0.25), half2).at_least(alpha2 * half2);
+    let shadows = each!(k < 2, ([to_eye, incidence][k] * [to_eye, incidence][k]).fma(1.0 - alpha2, alpha2).sqrt());
+    let shadow = incidence.fma(shadows[0], to_eye * shadows[1]).at_least(1e-6);
+    let gloss = (half2 * half2) * (alpha2 * 0.5) * arriving / ((spread * spread) * shadow);
+    let fresnel = schlick(half2.sqrt());
+    let (matte, grazing) =
+        (mix(response.dielectric[0], response.dielectric[1], fresnel).fma(-arriving, arriving), gloss * fresnel);
+    each!(k < 3, response.diffuse[k].fma(matte, response.facing[k].fma(gloss - grazing, response.grazing * grazing)))
 }
 
 /// The unit direction to the light, and the share of its intensity that arrives.

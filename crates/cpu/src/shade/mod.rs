@@ -6,19 +6,19 @@
 mod environment;
 mod lighting;
 mod normal;
+mod records;
+mod response;
 mod surface;
 mod texture;
-mod weights;
 
 use pellucid_frame::{AlphaTest, Compare, Map};
+pub use records::{Faces, in_view};
+use records::{Record, with_record};
 use surface::Layer;
 use texture::Sampling;
-use weights::Weights;
-pub use weights::in_view;
 
-use crate::plan::{Compose, DrawPlan, Plan, Purpose, Textures};
+use crate::plan::{Compose, DrawPlan, Plan, Purpose, Stored, Textures};
 use crate::simd::*;
-use crate::tile::Record;
 
 /// Rows that go through the passes together.
 pub const RUN: usize = 8;
@@ -26,11 +26,18 @@ pub const RUN: usize = 8;
 /// Sixteen fragments to shade.
 #[derive(Clone, Copy)]
 pub struct Row<S: Simd> {
-    /// Each one's place among the records.
-    pub record: I<S>,
     /// Pixels from the tile's corner.
     pub x: F<S>,
     pub y: F<S>,
+    /// Where each one's record is, unless they all have the one that starts at the quad `shared`.
+    pub records: Places,
+    pub shared: Option<u32>,
+}
+
+impl<S: Simd> Row<S> {
+    pub fn blank(simd: S) -> Self {
+        Self { x: simd.f(0.0), y: simd.f(0.0), records: Places::default(), shared: None }
+    }
 }
 
 /// Sixteen shaded fragments.
@@ -48,6 +55,25 @@ impl<S: Simd> Shaded<S> {
     pub fn blank(simd: S) -> Self {
         Self { color: [simd.f(0.0); 4], extra: [simd.f(0.0); 3], kept: M::splat(simd, true) }
     }
+
+    /// Turns a straight colour into what a fragment holds.
+    #[inline(always)]
+    fn compose(&mut self, compose: Option<Compose>, alpha: F<S>) {
+        if let Some(Compose::Plain { weighted: true, .. } | Compose::Glass) = compose {
+            each!(k < 3, self.color[k] *= alpha);
+        }
+        let hides_nothing = matches!(compose, Some(Compose::Plain { covers: false, .. }));
+        self.color[3] = alpha.only(M::splat(alpha.simd, !hides_nothing));
+    }
+
+    #[inline(always)]
+    fn add_light(&mut self, light: [F<S>; 3], is_first: bool) {
+        if is_first {
+            each!(k < 3, self.color[k] = light[k]);
+        } else {
+            each!(k < 3, self.color[k] += light[k]);
+        }
+    }
 }
 
 /// What is the same for all the rows of one call.
@@ -55,7 +81,7 @@ impl<S: Simd> Shaded<S> {
 pub struct Job<'a> {
     pub plan: &'a Plan<'a>,
     pub draw: &'a DrawPlan<'a>,
-    pub records: &'a [Record],
+    pub records: &'a [Quad],
     /// The tile's first pixel.
     pub origin: [i32; 2],
 }
@@ -73,43 +99,49 @@ type Texels<S> = [[F<S>; 4]; RUN];
 /// The shader's scratch memory.
 pub struct Shader<S: Simd> {
     simd: S,
-    weights: [Weights<S>; RUN],
     sampling: Sampling<S>,
     /// For each of the draw's bound maps.
     texels: Vec<Texels<S>>,
     /// The surface, then its coat.
     layers: [Layer<S>; 2],
+    /// The draw whose one response the layers hold.
+    even_draw: Option<usize>,
+    /// In view space.
+    positions: [[F<S>; 3]; RUN],
+    /// What an environment map holds in the mirror direction.
+    reflections: Texels<S>,
 }
 
 impl<S: Simd> Shader<S> {
     pub fn new(simd: S) -> Self {
         Self {
             simd,
-            weights: [Weights::blank(simd); RUN],
             sampling: Sampling::new(simd),
             texels: Vec::new(),
             layers: [Layer::blank(simd); 2],
+            even_draw: None,
+            positions: [[simd.f(0.0); 3]; RUN],
+            reflections: [[simd.f(0.0); 4]; RUN],
         }
     }
 
+    /// Forgets what it knows of an earlier plan's draws.
+    pub fn reset(&mut self) {
+        self.even_draw = None;
+    }
+
     pub fn shade(&mut self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>]) {
-        let (maps, purpose) = (&job.textures().bound, job.plan.purpose);
+        let purpose = job.plan.purpose;
         let finds_surfaces = matches!(purpose, Purpose::Surfaces { .. });
-        if self.texels.len() < maps.len() {
-            self.texels.resize(maps.len(), [[self.simd.f(0.0); 4]; RUN]);
-        }
         for (rows, shaded) in rows.chunks(RUN).zip(shaded[..rows.len()].chunks_mut(RUN)) {
-            let weights = &mut self.weights[..rows.len()];
-            weights::weigh(job.records, rows, !maps.is_empty(), weights);
-            for (map, texels) in maps.iter().zip(&mut self.texels) {
-                self.sampling.sample(map, &job.draw.draw.mesh.padded().uvs[map.uv_set], weights, texels);
+            self.read_maps(job, job.textures().bound.len(), rows);
+            if let Stored::Smooth(at) = job.draw.layout.position {
+                self.find_positions(job, rows, at);
             }
-            self.paint(job, shaded);
-            if job.draw.lit || finds_surfaces {
-                self.find_normals(job, rows.len());
-            }
-            if job.draw.lit && !finds_surfaces {
-                self.light(job, rows, shaded);
+            match (finds_surfaces, job.draw.lit) {
+                (true, _) => self.find_spots(job, rows),
+                (false, true) => self.light(job, rows, shaded),
+                (false, false) => self.paint(job, rows, shaded),
             }
             if finds_surfaces || purpose == Purpose::Layers {
                 self.locate(job, shaded);
@@ -117,86 +149,77 @@ impl<S: Simd> Shader<S> {
         }
     }
 
-    /// The base colour and the alpha test, which is all that an unlit fragment needs.
-    #[inline(never)]
-    fn paint(&self, job: &Job, shaded: &mut [Shaded<S>]) {
-        let (simd, draw) = (self.simd, job.draw);
-        let colors = draw.draw.mesh.padded_colors(draw.color_space);
-        let (image, opacity) = (self.map(job, Map::Color), self.map(job, Map::Opacity));
-        let threshold = if let Purpose::Surfaces { threshold } = job.plan.purpose { Some(threshold) } else { None };
-        let (factor, alpha_test, solid, fade) = (draw.color, draw.draw.state.alpha_test, draw.solid, draw.draw.opacity);
-        let compose = (!draw.lit && draw.is_ranked()).then_some(draw.compose);
-        kernel!(simd, {
-            for (row, (out, weights)) in shaded.iter_mut().zip(&self.weights).enumerate() {
-                let mut color = each!(k < 4, simd.f(factor[k]));
-                if !colors.is_empty() {
-                    let vertex = weights.interpolate(colors);
-                    color = each!(k < 4, color[k] * vertex[k].unit());
-                }
-                if let Some(texels) = image {
-                    color = each!(k < 4, color[k] * texels[row][k]);
-                }
-                if let Some(texels) = opacity {
-                    color[3] *= texels[row][3];
-                }
-                out.kept = passes(alpha_test, color[3]);
-                color[3] = if solid { simd.f(fade) } else { color[3] * fade }.unit();
-                if let Some(threshold) = threshold {
-                    out.kept &= color[3].simd_ge(threshold);
-                }
-                out.color = match compose {
-                    Some(compose) => composed(compose, color),
-                    None => color,
-                };
-            }
-        })
-    }
-
-    /// Replaces or joins the colour with where the fragment is.
-    #[inline(never)]
-    fn locate(&self, job: &Job, shaded: &mut [Shaded<S>]) {
-        let to_world = job.plan.frame.view.rotation.as_mat3().to_cols_array_2d();
-        kernel!(self.simd, {
-            for (row, out) in shaded.iter_mut().enumerate() {
-                let distance = -self.weights[row].position(job.draw)[2];
-                if job.plan.purpose == Purpose::Layers {
-                    out.extra[0] = distance;
-                } else {
-                    let [x, y, z] = each!(k < 3, along(self.layers[0].spots[row].normal, to_world[k]));
-                    out.color = [x, y, z, distance];
-                }
-            }
-        })
+    /// Finds only which fragments of at most a run are kept.
+    pub fn test_alpha(&mut self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>]) {
+        let last = job.textures().place(Map::Opacity).or(job.textures().place(Map::Color));
+        self.read_maps(job, last.map_or(0, |last| last + 1), rows);
+        self.paint(job, rows, shaded);
     }
 
     #[inline(always)]
-    fn map(&self, job: &Job, map: Map) -> Option<&Texels<S>> {
-        job.textures().place(map).map(|place| &self.texels[place])
+    fn read_maps(&mut self, job: &Job, count: usize, rows: &[Row<S>]) {
+        if self.texels.len() < count {
+            self.texels.resize(count, [[self.simd.f(0.0); 4]; RUN]);
+        }
+        for (map, texels) in job.textures().bound[..count].iter().zip(&mut self.texels) {
+            self.sampling.sample(job, map, rows, texels);
+        }
+    }
+
+    /// The base colour and the alpha test, which is all that an unlit fragment needs.
+    #[inline(never)]
+    fn paint(&self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>]) {
+        kernel!(self.simd, {
+            let (simd, draw, textures, shaded) = (self.simd, job.draw, job.textures(), &mut shaded[..rows.len()]);
+            let [image, opacity] = each!(k < 2, textures.place([Map::Color, Map::Opacity][k]));
+            for ((number, row), out) in (0..RUN).zip(rows).zip(&mut *shaded) {
+                let mut color = match draw.layout.color {
+                    Stored::Absent => each!(k < 4, simd.f(draw.color[k])),
+                    Stored::Flat(at) => with_record!(job, row, record => record.quad(at)),
+                    Stored::Smooth(at) => {
+                        let vertex = with_record!(job, row, record => record.quantities::<4>(at, row));
+                        each!(k < 4, vertex[k].unit() * draw.color[k])
+                    }
+                };
+                if let Some(place) = image {
+                    color = each!(k < 4, color[k] * self.texels[place][number][k]);
+                }
+                out.color = color;
+            }
+            for (out, texel) in shaded.iter_mut().zip(opacity.map_or(&[][..], |place| &self.texels[place])) {
+                out.color[3] *= texel[3];
+            }
+            let (test, solid, fade) = (draw.draw.state.alpha_test, draw.solid, draw.draw.opacity);
+            let threshold = if let Purpose::Surfaces { threshold } = job.plan.purpose { Some(threshold) } else { None };
+            let compose = (!draw.lit && draw.is_ranked()).then_some(draw.compose);
+            for out in shaded {
+                let alpha = if solid { simd.f(fade) } else { out.color[3] * fade }.unit();
+                out.kept = passes(test, out.color[3]);
+                if let Some(threshold) = threshold {
+                    out.kept &= alpha.simd_ge(threshold);
+                }
+                out.compose(compose, alpha);
+            }
+        })
     }
 }
 
-/// The one colour that [`Shader::shade`] gives all over a plain triangle with these vertices, if it does.
-pub fn flat_color(plan: &Plan, draw: &DrawPlan, vertices: [usize; 3]) -> Option<Quad> {
+/// The one colour that [`Shader::shade`] gives all over a plain triangle with this record, if it does.
+#[inline(always)]
+pub fn flat_color(plan: &Plan, draw: &DrawPlan, record: &[Quad]) -> Option<Quad> {
     let Compose::Plain { weighted, covers } = draw.compose else { return None };
     if draw.lit || draw.draw.state.alpha_test.is_some() || !plan.textures[draw.textures].bound.is_empty() {
         return None;
     }
-    let colors = draw.draw.mesh.padded_colors(draw.color_space);
-    let [first, second, third] = vertices.map(|vertex| colors.get(vertex).copied().unwrap_or([1.0; 4]));
-    (first == second && first == third).then(|| {
-        let [red, green, blue, alpha] = each!(k < 4, draw.color[k] * first[k].max(0.0).min(1.0));
-        let alpha = (if draw.solid { 1.0 } else { alpha } * draw.draw.opacity).max(0.0).min(1.0);
-        let weight = if weighted { alpha } else { 1.0 };
-        [red * weight, green * weight, blue * weight, if covers { alpha } else { 0.0 }]
-    })
-}
-
-/// A straight colour as a fragment holds it.
-#[inline(always)]
-fn composed<S: Simd>(compose: Compose, [red, green, blue, alpha]: [F<S>; 4]) -> [F<S>; 4] {
-    let Compose::Plain { weighted, covers } = compose else { return [red, green, blue, alpha] };
-    let cover = if covers { alpha } else { alpha.simd.f(0.0) };
-    if weighted { [red * alpha, green * alpha, blue * alpha, cover] } else { [red, green, blue, cover] }
+    let [red, green, blue, alpha] = match draw.layout.color {
+        Stored::Absent => draw.color,
+        Stored::Flat(at) => record[usize::from(at)],
+        Stored::Smooth(_) => return None,
+    };
+    let alpha = if draw.solid { 1.0 } else { alpha } * draw.draw.opacity;
+    let alpha = if alpha > 0.0 { alpha.min(1.0) } else { 0.0 };
+    let weight = if weighted { alpha } else { 1.0 };
+    Some([red * weight, green * weight, blue * weight, if covers { alpha } else { 0.0 }])
 }
 
 #[inline(always)]

@@ -1,74 +1,103 @@
-//! Shading normals: from the vertices or the face, bent by a normal map.
+//! Where lit fragments face, and where they are.
 
-use pellucid_frame::{Map, Topology};
+use pellucid_frame::Map;
 
-use super::weights::Weights;
-use super::{Job, Shader};
+use super::lighting::Gaze;
+use super::records::{Record, with_record};
+use super::{Job, Row, Shaded, Shader};
+use crate::plan::{Purpose, Stored};
 use crate::simd::*;
 
 impl<S: Simd> Shader<S> {
+    /// Fills the spots of the surface, and of its coat if it has one.
+    pub(super) fn find_spots(&mut self, job: &Job, rows: &[Row<S>]) {
+        let material = &job.draw.draw.material;
+        self.face_eye(job, rows);
+        if material.clearcoat > 0.0 {
+            self.layers[1].spots = self.layers[0].spots;
+            self.bend(job, rows, 1, Map::ClearcoatNormal, material.clearcoat_normal_scale);
+        }
+        self.bend(job, rows, 0, Map::Normal, material.normal_scale);
+    }
+
     #[inline(never)]
-    pub(super) fn find_normals(&mut self, job: &Job, count: usize) {
-        let (simd, material, mesh) = (self.simd, &job.draw.draw.material, job.draw.draw.mesh.padded());
-        let (textures, to_view) = (job.textures(), job.draw.placement.normal_rows);
-        let bumps = [(Map::Normal, material.normal_scale), (Map::ClearcoatNormal, material.clearcoat_normal_scale)];
-        let layers = if material.clearcoat > 0.0 { 2 } else { 1 };
-        kernel!(simd, {
-            for (layer, (map, strength)) in self.layers.iter_mut().zip(bumps).take(layers) {
-                let bump = textures.place(map);
-                for (row, (spot, weights)) in layer.spots[..count].iter_mut().zip(&self.weights).enumerate() {
-                    let mut normal = if !mesh.normals.is_empty() {
-                        weights.interpolate(&mesh.normals)
-                    } else if mesh.topology == Topology::Triangles {
-                        let [_, second, third] = sides(weights, job);
-                        cross(second, third)
-                    } else {
-                        spot.normal = [simd.f(0.0), simd.f(0.0), simd.f(1.0)];
-                        continue;
-                    };
-                    if let Some(place) = bump {
-                        let (unit, texel) = (normalize(normal), &self.texels[place][row]);
-                        let (tangent, bitangent) = tangents(weights, job, place, unit);
-                        let (right, up) =
-                            (texel[0].fma(2.0 * strength, -strength), texel[1].fma(2.0 * strength, -strength));
-                        normal = each!(
-                            k < 3,
-                            tangent[k].fma(right, bitangent[k].fma(up, unit[k] * texel[2].fma(2.0, -1.0)))
-                        );
+    fn face_eye(&mut self, job: &Job, rows: &[Row<S>]) {
+        let (spots, stored, gaze) =
+            (&mut self.layers[0].spots, job.draw.layout.normal, Gaze::new(&job.plan.lighting, job.origin));
+        kernel!(self.simd, {
+            for (row, spot) in rows.iter().zip(&mut *spots) {
+                match stored {
+                    Stored::Smooth(at) => with_record!(job, row, record => {
+                        each!(k < 3, spot.normal[k] = record.plane(at + k as u8, row));
+                    }),
+                    Stored::Flat(at) => with_record!(job, row, record => {
+                        let quad = record.quad(at);
+                        spot.normal = each!(k < 3, quad[k]);
+                    }),
+                    Stored::Absent => {}
+                }
+            }
+            if matches!(stored, Stored::Smooth(_)) {
+                for spot in &mut spots[..rows.len()] {
+                    spot.normal = normalize(spot.normal);
+                }
+            }
+            for (row, spot) in rows.iter().zip(spots) {
+                spot.to_eye = gaze.to_eye(row.x, row.y);
+                spot.facing = dot(spot.normal, spot.to_eye);
+            }
+        })
+    }
+
+    /// Applies a normal map, if the draw has it.
+    #[inline(always)]
+    fn bend(&mut self, job: &Job, rows: &[Row<S>], layer: usize, map: Map, strength: f32) {
+        let Some(place) = job.textures().place(map) else { return };
+        let (spots, texels) = (&mut self.layers[layer].spots, &self.texels[place]);
+        kernel!(self.simd, {
+            for ((row, spot), texel) in rows.iter().zip(spots).zip(texels) {
+                let [x, y, z, side] = match job.draw.layout.tangent {
+                    Stored::Smooth(at) => {
+                        with_record!(job, row, record => each!(k < 4, record.plane(at + k as u8, row)))
                     }
-                    let normal = normalize(each!(k < 3, along(normal, to_view[k])));
-                    let flip = simd.i(i32::MIN).only(weights.is_back);
-                    spot.normal = each!(k < 3, (normal[k].bits() ^ flip).as_float());
+                    Stored::Flat(at) => with_record!(job, row, record => record.quad(at)),
+                    Stored::Absent => continue,
+                };
+                let (normal, lean) = (spot.normal, -dot([x, y, z], spot.normal));
+                let tangent = normalize(each!(k < 3, normal[k].fma(lean, [x, y, z][k])));
+                let [right, up] = each!(k < 2, texel[k].fma(2.0 * strength, -strength));
+                let (bitangent, up, out) =
+                    (cross(normal, tangent), up * side.simd.f(1.0).copysign(side), texel[2].fma(2.0, -1.0));
+                spot.normal = normalize(each!(k < 3, tangent[k].fma(right, bitangent[k].fma(up, normal[k] * out))));
+                spot.facing = dot(spot.normal, spot.to_eye);
+            }
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn find_positions(&mut self, job: &Job, rows: &[Row<S>], at: u8) {
+        let positions = &mut self.positions;
+        kernel!(self.simd, {
+            for (row, position) in rows.iter().zip(positions) {
+                *position = with_record!(job, row, record => record.quantities(at, row));
+            }
+        })
+    }
+
+    /// Replaces or joins the colour with where the fragment is.
+    #[inline(never)]
+    pub(super) fn locate(&self, job: &Job, shaded: &mut [Shaded<S>]) {
+        let to_world = job.plan.frame.view.rotation.as_mat3().to_cols_array_2d();
+        kernel!(self.simd, {
+            for ((out, position), spot) in shaded.iter_mut().zip(&self.positions).zip(&self.layers[0].spots) {
+                if job.plan.purpose == Purpose::Layers {
+                    out.extra[0] = -position[2];
+                } else {
+                    let [x, y, z] = each!(k < 3, along(spot.normal, to_world[k]));
+                    let is_unit = dot([x, y, z], [x, y, z]).simd_gt(0.5);
+                    out.color = [x.only(is_unit), y.only(is_unit), z.only(is_unit), -position[2]];
                 }
             }
         })
     }
-}
-
-/// The triangle's sides, scaled so that their products neither overflow nor vanish, whatever the mesh's units.
-#[inline(always)]
-fn sides<S: Simd>(weights: &Weights<S>, job: &Job) -> [[F<S>; 3]; 3] {
-    let (steps, scale) = (weights.steps(&job.draw.draw.mesh.padded().positions), job.draw.placement.side_scale);
-    each!(n < 3, each!(k < 3, steps[n][k] * scale))
-}
-
-/// The directions of a normal map's red and green, in the mesh's space.
-#[inline(always)]
-fn tangents<S: Simd>(weights: &Weights<S>, job: &Job, place: usize, normal: [F<S>; 3]) -> ([F<S>; 3], [F<S>; 3]) {
-    let mesh = job.draw.draw.mesh.padded();
-    let (tangent, handedness) = if mesh.tangents.is_empty() {
-        let ([_, second, third], [_, to_second, to_third]) =
-            (sides(weights, job), weights.steps(&mesh.uvs[job.textures().bound[place].uv_set]));
-        let winding = normal[0].simd.f(1.0).copysign(to_second[0] * to_third[1] - to_third[0] * to_second[1]);
-        let tangent = each!(k < 3, (second[k] * to_third[1] - third[k] * to_second[1]) * winding);
-        // Green points up the image, which is the way that v falls.
-        (tangent, -winding * dot(cross(second, third), normal))
-    } else {
-        let [x, y, z, handedness] = weights.interpolate(&mesh.tangents);
-        ([x, y, z], handedness)
-    };
-    let lean = -dot(tangent, normal);
-    let tangent = normalize(each!(k < 3, normal[k].fma(lean, tangent[k])));
-    let (bitangent, sign) = (cross(normal, tangent), lean.simd.f(1.0).copysign(handedness));
-    (tangent, each!(k < 3, bitangent[k] * sign))
 }

@@ -11,7 +11,7 @@ mod quads;
 pub use curves::{decode_srgb, encode_srgb, exp2, log2};
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, mask32x16};
-pub use quads::{Quad, gather, gather_quads, load_quads, prefetch, spread, store_quads, transpose};
+pub use quads::{Places, Quad, bytes, gather, gather_quads, in_memory, prefetch, spread, store_quads, transpose};
 
 pub const LANES: usize = 16;
 
@@ -24,12 +24,20 @@ pub type M<S> = mask32x16<S>;
 #[repr(C, align(64))]
 pub struct Lanes(pub [i32; LANES]);
 
+/// See [`kernel!`].
+#[repr(align(64))]
+pub struct Anchor(#[expect(dead_code, reason = "only its alignment matters")] pub u8);
+
 /// Compiles a function's body for the level's instruction set.
 macro_rules! kernel {
     ($simd:expr, $body:block) => {
         $simd.vectorize(
             #[inline(always)]
-            move || $body,
+            move || {
+                // An aligned local aligns the stack frame, so that spilled vectors do not straddle cache lines.
+                $crate::simd::in_memory(&$crate::simd::Anchor(std::hint::black_box(0)));
+                $body
+            },
         )
     };
 }

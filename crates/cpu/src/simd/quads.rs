@@ -4,31 +4,88 @@
 //! transpose never crosses a quarter, which is the cheap kind of shuffle on every level.
 
 use bytemuck::Pod;
-use fearless_simd::{f32x4, u32x16};
+use fearless_simd::{f32x4, u8x64, u32x16};
 
 use super::*;
 
 pub type Quad = [f32; 4];
 
+/// For each lane, how many words into an array its quads start.
+///
+/// Loads take their addresses from memory, where a vector arrives late. Making these a pass ahead hides that.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Places {
+    words: [u32; LANES],
+    /// None is above this.
+    last: u32,
+}
+
+impl Places {
+    /// Moves back any place from which a quad `reach` words further on would run past the end of `array`.
+    #[inline(always)]
+    pub fn new<S: Simd, T>(words: I<S>, array: &[T], reach: usize) -> Self {
+        let last = (size_of_val(array) / 4).saturating_sub(reach + 4).min(u32::MAX as usize) as u32;
+        Self { words: words.bitcast::<u32x16<S>>().min(last).into(), last }
+    }
+
+    /// Vector `k` of the quads at each of these offsets from the places.
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]
+    pub fn vectors<S: Simd, T: Pod, const COUNT: usize>(
+        &self,
+        simd: S,
+        array: &[T],
+        k: usize,
+        offsets: [u32; COUNT],
+    ) -> [F<S>; COUNT] {
+        let places = each!(j < 4, self.words[4 * j + k] as usize);
+        each!(n < COUNT, {
+            assert!(u64::from(self.last) + u64::from(offsets[n]) + 4 <= size_of_val(array) as u64 / 4);
+            let quads = each!(j < 4, {
+                // SAFETY: no place is above `last`, so the quad lies within the array; and any bits are a float.
+                let quad = unsafe {
+                    array.as_ptr().cast::<f32>().add(offsets[n] as usize).add(places[j]).cast::<Quad>().read_unaligned()
+                };
+                f32x4::simd_from(simd, quad)
+            });
+            quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
+        })
+    }
+
+    #[inline(always)]
+    pub fn quads<S: Simd, T: Pod>(&self, simd: S, array: &[T], offset: u32) -> [F<S>; 4] {
+        // Afresh for each call, or the compiler keeps all sixteen places and spills them.
+        let places = in_memory(self);
+        each!(k < 4, places.vectors(simd, array, k, [offset])[0])
+    }
+}
+
 /// For each lane, the quad that starts `word[lane]` words into `records`. A place past the end reads the last quad.
 #[inline(always)]
-#[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]
 pub fn gather_quads<S: Simd, T: Pod>(records: &[T], word: I<S>) -> [F<S>; 4] {
-    let simd = word.simd;
-    let last = (size_of_val(records) / 4).checked_sub(4).expect("a gather needs one whole quad");
-    let word: [u32; LANES] = word.bitcast::<u32x16<S>>().min(last.min(u32::MAX as usize) as u32).into();
-    let base = records.as_ptr().cast::<f32>();
-    each!(k < 4, {
-        let quads = each!(j < 4, {
-            // SAFETY: each place was clamped above so that four words from it lie within `records`, and any bits are a
-            // float. The volatile read of a local keeps the compiler from using slower lane extractions.
-            let quad = unsafe {
-                base.add((&raw const word[4 * j + k]).read_volatile() as usize).cast::<Quad>().read_unaligned()
-            };
-            f32x4::simd_from(simd, quad)
-        });
-        quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
-    })
+    Places::new(word, records, 0).quads(word.simd, records, 0)
+}
+
+/// The same reference, which the compiler can no longer see through. It then stores a vector once and loads its lanes,
+/// which is several times faster than extracting them.
+#[inline(always)]
+#[cfg_attr(
+    target_arch = "x86_64",
+    expect(unsafe_code, reason = "`black_box` would also make it reload everything else")
+)]
+pub fn in_memory<T>(value: &T) -> &T {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            let mut address = std::ptr::from_ref(value);
+            // SAFETY: the assembly is empty, so the address is still that of `value`.
+            unsafe {
+                std::arch::asm!("/* {0} */", inout(reg) address, options(nostack, preserves_flags, readonly));
+                &*address
+            }
+        }
+        _ => value,
+    }
 }
 
 /// The four words that start `word[lane]` words into `records`, as four vectors.
@@ -37,24 +94,16 @@ pub fn gather<S: Simd, T: Pod>(records: &[T], word: I<S>) -> [F<S>; 4] {
     transpose(gather_quads(records, word))
 }
 
-/// Sixteen quads, one for each lane, as four vectors of words.
-#[inline(always)]
-pub fn load_quads<S: Simd>(simd: S, quads: &[Quad]) -> [F<S>; 4] {
-    let quads = &quads[..LANES];
-    transpose(each!(k < 4, {
-        let quads = each!(j < 4, f32x4::simd_from(simd, quads[4 * j + k]));
-        quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
-    }))
-}
-
 /// Writes each lane's four words to every `stride`th quad.
 #[inline(always)]
-pub fn store_quads<S: Simd>(words: [F<S>; 4], quads: &mut [Quad], stride: usize) {
-    let quads = &mut quads[..=(LANES - 1) * stride];
-    let vectors = transpose(words);
+#[expect(unsafe_code, reason = "the compiler keeps sixteen bounds checks where the stride varies")]
+pub fn store_quads<S: Simd>(words: [F<S>; 4], quads: &mut [Quad], stride: u8) {
+    let (stride, vectors) = (usize::from(stride), transpose(words));
+    assert!((LANES - 1) * stride < quads.len());
     each!(k < 4, {
         let quarters = quarters(vectors[k]);
-        each!(j < 4, quads[(4 * j + k) * stride] = quarters[j].into())
+        // SAFETY: the last lane's place was checked above.
+        each!(j < 4, *unsafe { quads.get_unchecked_mut((4 * j + k) * stride) } = quarters[j].into())
     });
 }
 
@@ -142,4 +191,10 @@ pub fn prefetch<T>(array: &[T], index: usize) {
 #[inline(always)]
 pub fn spread<S: Simd>(vector: F<S>, word: usize) -> F<S> {
     vector.swizzle_dyn_within_blocks(vector.simd.i(0x0302_0100 + 0x0404_0404 * word as i32).to_bytes())
+}
+
+/// The same sixteen byte indices in each quarter.
+#[inline(always)]
+pub fn bytes<S: Simd>(simd: S, indices: [u8; 16]) -> u8x64<S> {
+    u8x64::block_splat(indices.simd_into(simd))
 }

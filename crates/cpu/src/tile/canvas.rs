@@ -2,11 +2,10 @@
 
 use pellucid_frame::BlendSpace;
 
-use super::{Block, TILE, TILE_PIXELS, Target};
+use super::block::{BLOCKS, Block};
+use super::{TILE, TILE_PIXELS, Target};
 use crate::plan::Plan;
 use crate::simd::*;
-
-const BLOCKS: usize = TILE_PIXELS / LANES;
 
 pub struct Canvas<S: Simd> {
     simd: S,
@@ -30,7 +29,7 @@ impl<S: Simd> Canvas<S> {
     /// Adds the sum of one pass's samples.
     #[inline(always)]
     pub fn add(&mut self, block: &Block<S>, color: [F<S>; 4]) {
-        let number = block.number() % BLOCKS;
+        let number = block.number % BLOCKS;
         let sum = &mut self.sums[number];
         *sum = if self.summed >> number & 1 == 0 { color } else { each!(k < 4, sum[k] + color[k]) };
         self.summed |= 1 << number;
@@ -38,12 +37,16 @@ impl<S: Simd> Canvas<S> {
 
     /// Adds a block that has no ranked fragment.
     #[inline(always)]
-    pub fn add_target<const N: usize>(&mut self, plan: &Plan, target: &Target, block: &Block<S>) {
-        if target.has_color || self.has_passes {
-            let mut sum = [self.simd.f(0.0); 4];
-            for sample in 0..N {
-                let colors = target.colors::<S, N>(plan, block.x, block.y, sample);
-                sum = each!(k < 4, sum[k] + colors[k]);
+    pub fn add_target<const N: usize>(&mut self, plan: &Plan, target: &Target<S>, block: &Block<S>) {
+        if target.is_shown(block) || self.has_passes {
+            let mut sum = target.colors::<N>(plan, block, 0);
+            if target.is_mixed(block) {
+                for sample in 1..N {
+                    let colors = target.colors::<N>(plan, block, sample);
+                    sum = each!(k < 4, sum[k] + colors[k]);
+                }
+            } else {
+                sum = each!(k < 4, sum[k] * N as f32);
             }
             self.add(block, transpose(sum));
         }
@@ -52,30 +55,18 @@ impl<S: Simd> Canvas<S> {
     /// Fills a tile of 8-bit sRGB pixels with straight alpha.
     #[inline(never)]
     pub fn to_bytes(&self, plan: &Plan, pixels: &mut [[u8; 4]; TILE_PIXELS]) {
-        let (simd, pixels) = (self.simd, bytemuck::cast_slice_mut::<_, [u8; 16]>(pixels));
+        let (simd, pixels) = (self.simd, bytemuck::cast_mut::<_, [[u8; 16]; TILE_PIXELS / 4]>(pixels));
         kernel!(simd, {
-            let mut background = None;
-            for number in 0..BLOCKS {
-                let is_summed = self.summed >> number & 1 != 0;
-                let words = match background {
-                    Some(words) if !is_summed => words,
-                    _ => {
-                        let color = self.straight(plan, number);
-                        let encoded = if plan.blend_space == BlendSpace::Linear {
-                            each!(k < 3, encode_srgb(color[k]))
-                        } else {
-                            each!(k < 3, color[k].unit())
-                        };
-                        let [red, green, blue, alpha] =
-                            each!(k < 4, if k < 3 { encoded[k % 3] } else { color[3] }.fma(255.0, 0.5).int());
-                        red | (green << 8) | (blue << 16) | (alpha << 24)
-                    }
-                };
-                if !is_summed {
-                    background = Some(words);
-                }
-                let rows: [[u8; 16]; 4] = bytemuck::cast(words.to_array().map(i32::to_le));
-                each!(row < 4, pixels[(number / 8 * 4 + row) * (TILE / 4) + number % 8] = rows[row]);
+            let mut store = |number: usize, words: [i32; LANES]| {
+                let rows: [[u8; 16]; 4] = bytemuck::cast(words.map(i32::to_le));
+                each!(row < 4, pixels[(number % BLOCKS / 8 * 4 + row) * (TILE / 4) + number % 8] = rows[row]);
+            };
+            if let Some(number) = set_bits(!self.summed).next() {
+                let background = self.bytes(plan, number).into();
+                set_bits(!self.summed).for_each(|number| store(number, background));
+            }
+            for number in set_bits(self.summed) {
+                store(number, self.bytes(plan, number).into());
             }
         })
     }
@@ -100,12 +91,21 @@ impl<S: Simd> Canvas<S> {
         })
     }
 
+    #[inline(always)]
+    fn bytes(&self, plan: &Plan, number: usize) -> I<S> {
+        let (color, is_linear) = (self.straight(plan, number), plan.blend_space == BlendSpace::Linear);
+        let encoded = if is_linear { each!(k < 3, encode_srgb(color[k])) } else { each!(k < 3, color[k].unit()) };
+        let [red, green, blue, alpha] =
+            each!(k < 4, if k < 3 { encoded[k % 3] } else { color[3] }.fma(255.0, 0.5).int());
+        red | (green << 8) | (blue << 16) | (alpha << 24)
+    }
+
     /// A block's mean colour, no longer multiplied by its alpha.
     #[inline(always)]
     fn straight(&self, plan: &Plan, number: usize) -> [F<S>; 4] {
         let (simd, share) = (self.simd, 1.0 / plan.offsets.len() as f32);
         let [red, green, blue, alpha] = if self.summed >> number & 1 != 0 {
-            each!(k < 4, self.sums[number][k] * share)
+            each!(k < 4, self.sums[number % BLOCKS][k] * share)
         } else {
             each!(k < 4, simd.f(plan.background[k]))
         };

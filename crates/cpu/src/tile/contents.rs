@@ -15,6 +15,8 @@ pub struct Contents {
     /// Each one's number within its draw.
     pub triangles: Vec<i32>,
     pub runs: Vec<Run>,
+    /// How many are ranked and fat.
+    pub fat: usize,
     /// The places that hold a piece of a triangle, in order.
     pieces: Vec<(usize, Piece)>,
 }
@@ -36,6 +38,7 @@ impl Contents {
     pub fn collect<S: Simd>(&mut self, simd: S, front: &Front, tile: usize) {
         self.runs.clear();
         self.pieces.clear();
+        self.fat = 0;
         kernel!(simd, {
             let mut count = 0;
             for bins in front.bins() {
@@ -46,8 +49,9 @@ impl Contents {
                         let piece = bins.pieces[entry.first as usize];
                         self.triangles[count] = piece.triangle;
                         self.pieces.push((count, piece));
-                        count += 1;
+                        (count, self.fat) = (count + 1, self.fat + usize::from(entry.fat));
                     } else {
+                        self.fat += (entry.lanes & entry.fat).count_ones() as usize;
                         let lanes = M::from_bitmask(simd, entry.lanes.into());
                         count += (simd.lanes() + entry.first as i32).pack_into(lanes, &mut self.triangles[count..]);
                     }

@@ -1,36 +1,38 @@
 //! Draws one tile: opaque and cut-out triangles into its samples, then every other fragment in its place on top.
 
-mod blocks;
+mod block;
 mod canvas;
 mod contents;
-mod fragments;
 mod large;
+mod layers;
 mod opaque;
+mod planes;
+mod resolve;
 mod setup;
 mod spans;
 mod stream;
 mod target;
+mod visible;
 
-use std::ops::Range;
-
-pub use blocks::Block;
-use blocks::Blocks;
+pub use block::{Block, corner};
 pub use canvas::Canvas;
 pub use contents::Contents;
-pub use fragments::Fragments;
 use large::LargeTriangles;
-pub use large::{BlockRows, Large};
-use opaque::Visible;
+pub use large::{BlockRow, BlockRows, Large};
+pub use layers::{Cells, Layers, PLACE};
+use opaque::{Owners, Queue};
+use pellucid_frame::Compare;
+pub use planes::{LEAST_RANK, Planes};
+use resolve::Resolver;
 use setup::Batch;
-pub use setup::{BACK_FACING, Record};
 use spans::Spans;
-pub use spans::covers;
 use stream::Stream;
-pub use target::{Target, passes_depth};
+pub use target::{Depths, Target, passes_depth};
+use visible::Visible;
 
 use crate::front::Front;
 use crate::order::Findings;
-use crate::plan::{DrawPlan, Plan, Purpose, Route};
+use crate::plan::{DrawPlan, Plan, Purpose};
 use crate::shade::{Job, Shader};
 use crate::simd::*;
 
@@ -38,8 +40,8 @@ use crate::simd::*;
 pub const TILE: usize = 32;
 pub const TILE_PIXELS: usize = TILE * TILE;
 
-/// A tile that keeps more fragments than this is drawn again in parts, down to a single block.
-const FRAGMENT_BUDGET: usize = 400_000;
+/// A triangle this fat fills blocks well enough to be shaded by them.
+pub const FAT: f32 = 2.5;
 
 /// Columns and rows of a tile, from the first to just past the last.
 #[derive(Clone, Copy, Debug)]
@@ -49,10 +51,16 @@ pub struct Window {
 }
 
 impl Window {
-    /// Its halves along a block boundary, unless it lies in one block.
+    /// A bit for each block that it touches.
+    #[inline(always)]
+    fn blocks(self) -> u64 {
+        block::blocks_within(self.start, self.end.map(|end| end - 1))
+    }
+
+    /// Its halves along a block boundary, unless it lies in one block. Rows part first, so blocks stay consecutive.
     fn halves(self) -> Option<[Self; 2]> {
         let blocks = each!(k < 2, (self.end[k] + 3) / 4 - self.start[k] / 4);
-        let axis = usize::from(blocks[1] >= blocks[0]);
+        let axis = usize::from(blocks[1] > 1);
         let (mut first, mut second) = (self, self);
         first.end[axis] = (self.start[axis] / 4 + blocks[axis] / 2) * 4;
         second.start[axis] = first.end[axis];
@@ -72,46 +80,46 @@ pub struct Pass<'a, const N: usize> {
     pub offsets: [[i32; 2]; N],
     /// The same in pixels.
     pub shifts: [[f32; 2]; N],
+    /// Ranked triangles this fat count as large.
+    pub fatness: f32,
     /// Whether fragments are blended by their own states, because not all of the tile's have the plain form.
     pub replays: bool,
+    /// Whether ranked fragments take the depth test only as they are blended, each its own.
+    pub tests_late: bool,
+    /// The test that they take before that.
+    pub depth_func: Compare,
+    /// Whether any has an alpha test.
+    pub discards: bool,
 }
 
 impl<const N: usize> Pass<'_, N> {
-    fn job<'a>(&'a self, draw: &'a DrawPlan, records: &'a [Record]) -> Job<'a> {
+    fn job<'a>(&'a self, draw: &'a DrawPlan, records: &'a [Quad]) -> Job<'a> {
         Job { plan: self.plan, draw, records, origin: self.origin }
     }
 
-    /// A plane's value at each sample of these pixels.
+    /// The test that a block's ranked fragments must take before they are ordered.
     #[inline(always)]
-    pub fn depths<S: Simd>(&self, plane: [F<S>; 4], x: F<S>, y: F<S>) -> [F<S>; N] {
-        self.around(plane[1].fma(x, plane[2].fma(y, plane[0])), plane[1], plane[2])
-    }
-
-    /// The same from its value at the pixels' centres.
-    #[inline(always)]
-    pub fn around<S: Simd>(&self, center: F<S>, across: F<S>, down: F<S>) -> [F<S>; N] {
-        if N == 1 {
-            [center; N]
-        } else {
-            each!(s < N, across.fma(self.shifts[s][0], down.fma(self.shifts[s][1], center)))
-        }
+    pub fn early_test<S: Simd>(&self, target: &Target<S>, block: &Block<S>) -> Compare {
+        if self.plan.always_tests || target.drawn >> block.number & 1 != 0 { self.depth_func } else { Compare::Always }
     }
 }
 
 /// One thread's scratch memory.
 pub struct Worker<S: Simd> {
     simd: S,
-    pub contents: Contents,
+    contents: Contents,
     batch: Batch<S>,
-    records: Vec<Record>,
+    planes: Planes,
+    shader: Shader<S>,
+    target: Target<S>,
+    owners: Owners,
+    queue: Queue<S>,
+    visible: Visible,
     spans: Spans,
     stream: Stream<S>,
-    shader: Shader<S>,
-    pub target: Target,
-    visible: Visible,
-    fragments: Fragments,
+    layers: Layers,
     large: LargeTriangles,
-    blocks: Blocks<S>,
+    resolver: Resolver<S>,
     pub canvas: Canvas<S>,
     pub findings: Findings,
 }
@@ -122,15 +130,17 @@ impl<S: Simd> Worker<S> {
             simd,
             contents: Contents::default(),
             batch: Batch::blank(simd),
-            records: Vec::new(),
+            planes: Planes::default(),
+            shader: Shader::new(simd),
+            target: Target::new(simd),
+            owners: Owners::default(),
+            queue: Queue::new(simd),
+            visible: Visible::new(),
             spans: Spans::new(),
             stream: Stream::new(simd),
-            shader: Shader::new(simd),
-            target: Target::new(),
-            visible: Visible::default(),
-            fragments: Fragments::new(),
+            layers: Layers::new(),
             large: LargeTriangles::default(),
-            blocks: Blocks::new(simd),
+            resolver: Resolver::new(simd),
             canvas: Canvas::new(simd),
             findings: Findings::default(),
         }
@@ -142,10 +152,26 @@ impl<S: Simd> Worker<S> {
         let columns = (plan.frame.size[0] as usize).div_ceil(TILE);
         self.contents.collect(self.simd, front, origin[1] as usize / TILE * columns + origin[0] as usize / TILE);
         self.canvas.clear(plan);
+        self.shader.reset();
         match plan.offsets {
             &[offset] => self.draw_passes(plan, front, origin, window, &[[offset]]),
             offsets => self.draw_passes::<4>(plan, front, origin, window, offsets.as_chunks().0),
         }
+    }
+
+    /// After a draw for [`Purpose::Surfaces`]: the world normal and distance at a pixel, and the draw's id.
+    #[inline(always)]
+    pub fn surface(&self, plan: &Plan, pixel: usize) -> (Quad, u32) {
+        let slot = block::slot((pixel % TILE) as i32, (pixel / TILE) as i32) as usize;
+        match self.target.owners::<1>(slot / LANES)[0][slot % LANES] {
+            target::NOTHING => ([0.0; 4], 0),
+            owner => (self.target.colors[slot], self.contents.runs[self.owners.run_of(owner)].of(plan).0.draw.id),
+        }
+    }
+
+    /// Whether any triangle that is not ranked reached the window that was drawn last.
+    pub fn has_surfaces(&self) -> bool {
+        self.target.drawn != 0
     }
 
     fn draw_passes<const N: usize>(
@@ -156,101 +182,94 @@ impl<S: Simd> Worker<S> {
         window: Window,
         passes: &[[[i32; 2]; N]],
     ) {
-        let needs_replay = |draw: &DrawPlan| draw.is_ranked() && (plan.tests_late || !draw.compose.is_plain());
-        let replays = self.contents.runs.iter().any(|run| needs_replay(&plan.draws[run.draw]));
+        let unranked = self.contents.runs.partition_point(|run| !plan.draws[run.draw].is_ranked());
+        let ranked = self.contents.runs[unranked..].iter().map(|run| run.of(plan));
+        let (mut replays, mut discards, mut func, mut tests_late, mut triangles) =
+            (false, false, None, plan.tests_late, 0);
+        let has_depth = unranked > 0 || plan.always_tests;
+        for (draw, places) in ranked {
+            replays |= !draw.compose.is_plain();
+            discards |= draw.draw.state.alpha_test.is_some();
+            tests_late |= has_depth && *func.get_or_insert(draw.depth_func) != draw.depth_func;
+            triangles += places.len();
+        }
+        let depth_func = func.filter(|_| !tests_late).unwrap_or(Compare::Always);
+        // A block with both kinds costs more than either, so where one kind prevails it takes in the other.
+        let (fat, thin) = (self.contents.fat, triangles.saturating_sub(self.contents.fat));
+        let fatness = if thin <= fat * N.isqrt() {
+            f32::NEG_INFINITY
+        } else if fat * 8 < thin {
+            4.0 * FAT
+        } else {
+            FAT
+        };
         for &offsets in passes {
             let shifts = offsets.map(|offset| offset.map(|sixteenths| sixteenths as f32 / 16.0));
-            self.draw_in_parts(Pass { plan, front, origin, window, offsets, shifts, replays });
+            let replays = replays || tests_late;
+            let pass = Pass {
+                plan,
+                front,
+                origin,
+                window,
+                offsets,
+                shifts,
+                fatness,
+                replays,
+                tests_late,
+                depth_func,
+                discards,
+            };
+            self.target.clear(&pass, has_depth);
+            if unranked > 0 {
+                self.owners.clear();
+                (0..unranked).for_each(|run| self.store_run(&pass, run));
+                self.shade_visible(&pass, unranked);
+            }
+            if !matches!(plan.purpose, Purpose::Surfaces { .. }) {
+                self.draw_ranked(pass, unranked);
+            }
         }
     }
 
-    fn draw_in_parts<const N: usize>(&mut self, pass: Pass<N>) {
-        let halves = pass.window.halves();
-        if !self.try_draw(&pass, if halves.is_some() { FRAGMENT_BUDGET } else { usize::MAX }) {
-            halves.into_iter().flatten().for_each(|window| self.draw_in_parts(Pass { window, ..pass }));
-        }
-    }
-
-    /// Gives up, having changed no result, once it has more than `budget` fragments.
-    fn try_draw<const N: usize>(&mut self, pass: &Pass<N>, budget: usize) -> bool {
-        let (plan, runs) = (pass.plan, self.contents.runs.len());
-        let unranked = self.contents.runs.partition_point(|run| !plan.draws[run.draw].is_ranked());
-        self.target.clear(self.simd, pass, unranked > 0);
-        if unranked > 0 {
-            (0..unranked).for_each(|run| self.store_run(pass, run));
-            self.shade_visible(pass, unranked);
-        }
-        if matches!(plan.purpose, Purpose::Surfaces { .. }) {
-            return true;
-        }
-        self.fragments.clear();
+    /// Draws the runs from `first` on, in parts of the window if their fragments exceed the budget.
+    fn draw_ranked<const N: usize>(&mut self, pass: Pass<N>, first: usize) {
+        self.layers.clear(&pass);
         self.large.clear();
-        let fits = (unranked..runs).all(|run| self.keep_run(pass, run, budget));
-        if fits {
-            self.resolve(pass);
+        if (first..self.contents.runs.len()).all(|run| self.keep_run(&pass, run)) {
+            return self.resolve(&pass);
         }
-        fits
+        pass.window.halves().into_iter().flatten().for_each(|window| self.draw_ranked(Pass { window, ..pass }, first));
     }
 
-    /// Sets up the sixteen triangles from a place in the tile's contents as the records from `record` on.
-    fn set_up<const N: usize>(&mut self, pass: &Pass<N>, draw: &DrawPlan, places: Range<usize>, record: usize) -> bool {
-        grow(&mut self.records, record + LANES, Record::default());
-        self.batch.set_up(pass, draw, &self.contents, places, &mut self.records[record..record + LANES])
-    }
-
-    /// Draws a run of triangles that are not ranked. Their records stay, under their places in the contents.
-    fn store_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) {
+    /// Keeps a run of ranked triangles, unless it exceeds the budget: the large ones whole, and the others as fragments.
+    fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) -> bool {
         let (draw, places) = self.contents.runs[run].of(pass.plan);
-        for first in places.clone().step_by(LANES) {
-            if !self.set_up(pass, draw, first..places.end, first) {
-                continue;
-            }
-            self.spans.cut(pass, &self.batch, self.batch.live);
-            if draw.route == Route::Opaque {
-                opaque::store_depths(self.simd, pass, draw, &self.spans, &self.records, first, &mut self.target);
-            } else {
-                self.stream.extend::<N>(&self.spans, first);
-                if self.stream.len() >= stream::SHORT {
-                    self.store_cut_outs(pass, draw);
-                }
-            }
-        }
-        if draw.route == Route::CutOut {
-            self.store_cut_outs(pass, draw);
-        }
-    }
-
-    /// Keeps a run of ranked triangles: the large ones whole, and the others as shaded fragments.
-    fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize, budget: usize) -> bool {
-        let (draw, places) = self.contents.runs[run].of(pass.plan);
-        // The place of the first record. Records are used again once their fragments are shaded.
+        // The place of the stream's first record. Records are used again once their fragments are shaded.
         let mut base = places.start;
         for first in places.clone().step_by(LANES) {
-            let record = first - base;
-            if self.set_up(pass, draw, first..places.end, record) {
-                for lane in set_bits(self.batch.large) {
-                    self.large.add(
-                        pass,
-                        self.contents.runs[run].draw,
-                        &self.batch,
-                        lane,
-                        &self.records[record + lane],
-                        first + lane,
-                    );
+            let (record, batch) = (first - base, &mut self.batch);
+            if batch.set_up(pass, draw, &self.contents, first..places.end, &mut self.planes) {
+                let has_spans =
+                    batch.live != batch.large && self.spans.cut(pass, batch, batch.live & !batch.large, record);
+                if has_spans {
+                    self.stream.extend::<N>(&self.spans);
                 }
-                let small = self.batch.live & !self.batch.large;
-                if small != 0 {
-                    self.spans.cut(pass, &self.batch, small);
-                    self.stream.extend::<N>(&self.spans, record);
-                    self.fragments.note_ranks(&self.batch.rank, record);
+                let records = self.stream.records(draw, record);
+                if has_spans || batch.large != 0 {
+                    batch.write_records(pass.plan, draw, &self.contents, first..places.end, records);
+                }
+                if batch.large != 0 {
+                    self.large.add(pass, self.contents.runs[run].draw, batch, first, &self.planes, records);
                 }
             }
-            if self.stream.len() >= stream::LONG || record >= stream::LONG / 2 || first + LANES >= places.end {
-                self.keep_fragments(pass, draw, base);
-                base = first + LANES;
-                if self.fragments.len() > budget {
-                    return false;
+            if self.stream.is_full(record + LANES) || first + LANES >= places.end {
+                for fragments in self.stream.drain() {
+                    self.stream.shade(pass, draw, &mut self.shader, fragments.clone());
+                    if !self.layers.deal(pass, draw, &self.stream, fragments, base) {
+                        return false;
+                    }
                 }
+                base = first + LANES;
             }
         }
         true

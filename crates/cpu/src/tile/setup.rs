@@ -2,29 +2,11 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-
-use super::{Contents, Pass};
-use crate::front::{Corners, Footprint, Piece};
-use crate::plan::{DepthMap, DrawPlan, LEAST_DEPTH, ROUNDING, Rank, Route};
-use crate::shade::in_view;
+use super::{Contents, Pass, Planes};
+use crate::front::{Corners, Footprint};
+use crate::plan::{DepthMap, DrawPlan, LEAST_DEPTH, Plan, ROUNDING, Rank, Route};
+use crate::shade::{Faces, in_view};
 use crate::simd::*;
-
-/// The bit of a record's first vertex that marks a triangle seen from behind.
-pub const BACK_FACING: i32 = i32::MIN;
-
-/// A triangle whose area is above this many times its width plus height fills blocks well enough to be shaded by them.
-const FAT: f32 = 2.5;
-
-/// What a triangle's fragments need. A plane is its value at the tile's first pixel, and its steps across and down.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Record {
-    /// The plane of depth, and how far rounding may have moved it: depths tie where those margins meet.
-    pub depth: Quad,
-    /// For each corner, a plane proportional to its perspective-correct weight, and the bits of its vertex number.
-    pub corners: [Quad; 3],
-}
 
 /// One edge of sixteen triangles. A pixel's sample `s` is inside where `a * x + b * y + c[s] >= 0`.
 #[derive(Clone, Copy)]
@@ -32,17 +14,17 @@ pub struct Edge<S: Simd> {
     pub a: I<S>,
     pub b: I<S>,
     pub c: [I<S>; 4],
-    /// `-1 / a`, and hugely negative for a level edge.
-    pub slope: F<S>,
 }
 
 pub struct Batch<S: Simd> {
+    /// A left edge, a right edge, and one that may be either or level.
     pub edges: [Edge<S>; 3],
-    /// The first row of the window that each may touch, and how many.
+    /// The first and last column and row of the window that each may touch.
+    pub left: I<S>,
+    pub right: I<S>,
     pub top: I<S>,
-    pub rows: I<S>,
-    /// What stands for depth in ordering, where the draw's rank is not depth.
-    pub rank: F<S>,
+    pub bottom: I<S>,
+    faces: Faces<S>,
     /// A bit for each triangle that may show, for those of them that are large, and for those with a very long edge.
     pub live: u64,
     pub large: u64,
@@ -51,16 +33,10 @@ pub struct Batch<S: Simd> {
 
 impl<S: Simd> Batch<S> {
     pub fn blank(simd: S) -> Self {
-        let (zero, rank) = (simd.i(0), simd.f(0.0));
-        Self {
-            edges: [Edge { a: zero, b: zero, c: [zero; 4], slope: rank }; 3],
-            top: zero,
-            rows: zero,
-            rank,
-            live: 0,
-            large: 0,
-            long: 0,
-        }
+        let (zero, zeros) = (simd.i(0), [simd.f(0.0); 3]);
+        let faces = Faces { vertex: [zero; 3], x: zeros, y: zeros, depth: zeros, area: zeros[0], back: zero };
+        let edges = [Edge { a: zero, b: zero, c: [zero; 4] }; 3];
+        Self { edges, left: zero, right: zero, top: zero, bottom: zero, faces, live: 0, large: 0, long: 0 }
     }
 
     /// Takes the first sixteen of `places`, and tells whether any may show.
@@ -71,7 +47,7 @@ impl<S: Simd> Batch<S> {
         draw: &DrawPlan,
         contents: &Contents,
         places: Range<usize>,
-        records: &mut [Record],
+        planes: &mut Planes,
     ) -> bool {
         let (simd, first, screen) = (self.top.simd, places.start, pass.front.vertices(draw));
         let pieces = contents.pieces_within(first..places.end.min(first + LANES));
@@ -79,62 +55,141 @@ impl<S: Simd> Batch<S> {
         kernel!(simd, {
             let triangle = simd.load(&contents.triangles[first..]);
             let mut corners = Corners::gather(draw, screen, triangle);
+            let mut clipped = M::splat(simd, false);
             for (place, piece) in pieces {
-                corners.replace(simd.lanes().simd_eq((place - first) as i32), piece);
+                let lane = simd.lanes().simd_eq((place - first) as i32);
+                corners.replace(lane, piece);
+                clipped |= lane;
             }
             corners.widen(draw, triangle);
             let mut footprint = Footprint::new(pass.plan, &corners);
-            let girth = (footprint.right - footprint.left) + (footprint.bottom - footprint.top);
-            let (window, origin) = (pass.window, pass.origin);
+            let (window, origin, large) = (pass.window, pass.origin, footprint.is_fatter(pass.fatness).to_bitmask());
             let live = footprint
                 .confine(each!(k < 2, origin[k] + window.start[k]), each!(k < 2, origin[k] + window.end[k] - 1));
             self.live = (live & simd.first(places.len())).to_bitmask();
             if self.live == 0 {
                 return false;
             }
-            self.large =
-                self.live & footprint.area.abs().simd_gt((girth + 8).float() * (FAT * 2.0 * 65536.0)).to_bitmask();
-            (self.top, self.rows) = (footprint.top - origin[1], footprint.bottom - footprint.top + 1);
-            self.set_edges(pass, &footprint);
-            write_records(pass, draw, &corners, &footprint, (first, pieces), records);
-            match draw.route {
+            self.large = self.live & large;
+            (self.left, self.right) = (footprint.left - origin[0], footprint.right - origin[0]);
+            (self.top, self.bottom) = (footprint.top - origin[1], footprint.bottom - origin[1]);
+            (self.faces.vertex, self.faces.depth) = (corners.vertex, corners.depth);
+            self.faces.back = simd.i(i32::MIN).only(footprint.is_back_facing(draw));
+            let depth = self.set_faces(pass, draw, &corners, &footprint, clipped);
+            let rank = match draw.route {
                 Route::Ranked(Rank::Sequence) => {
-                    self.rank = (((simd.lanes() + first as i32).min(1 << 21) << 7) + 0x1000_0000).as_float()
+                    Some((((simd.lanes() + first as i32).min(1 << 21) << 7) + 0x1000_0000).as_float())
                 }
-                Route::Ranked(Rank::FaceCenter) => self.rank = nearness_of_center(draw, corners.vertex),
-                _ => {}
-            }
+                Route::Ranked(Rank::FaceCenter) => Some(nearness_of_center(draw, corners.vertex)),
+                _ => None,
+            };
+            planes.store(pass, first, depth, rank);
+            self.set_edges(pass, &footprint);
             true
         })
+    }
+
+    pub fn write_records(
+        &self,
+        plan: &Plan,
+        draw: &DrawPlan,
+        contents: &Contents,
+        places: Range<usize>,
+        records: &mut [Quad],
+    ) {
+        let pieces = contents.pieces_within(places.start..places.end.min(places.start + LANES));
+        self.faces.write_records(plan, draw, places.start, pieces, records);
     }
 
     #[inline(always)]
     fn set_edges<const N: usize>(&mut self, pass: &Pass<N>, footprint: &Footprint<S>) {
         /// Further inside or outside than this, the whole tile is.
         const FAR: f32 = 1e9;
-        /// Beyond this height in subpixels, a float can misplace the end of a span.
-        const LONG: i32 = 1 << 16;
+        /// Beyond this length in subpixels, a float can misplace the end of a span.
+        const LONG: i32 = 3 << 14;
         let (simd, Footprint { x, y, area, .. }) = (self.top.simd, footprint);
-        let (flip, mut height) = (area.bits() >> 31, simd.i(0));
-        for (k, edge) in self.edges.iter_mut().enumerate() {
-            let next = if k == 2 { 0 } else { k + 1 };
-            let (a, b) = (((y[k] - y[next]) ^ flip) - flip, ((x[next] - x[k]) ^ flip) - flip);
+        let flip = area.bits() >> 31;
+        let mut sides = each!(k < 3, {
+            let next = (k + 1) % 3;
+            [((y[k] - y[next]) ^ flip) - flip, ((x[next] - x[k]) ^ flip) - flip, x[k], y[k]]
+        });
+        for [greater, lesser] in [[0, 1], [0, 2], [2, 1]] {
+            let swaps = sides[lesser][0].simd_gt(sides[greater][0]);
+            let (first, second) = (sides[greater], sides[lesser]);
+            (sides[greater], sides[lesser]) =
+                (each!(n < 4, swaps.select(second[n], first[n])), each!(n < 4, swaps.select(first[n], second[n])));
+        }
+        let length = sides[0][0].max(-sides[1][0]).max(sides[0][1].abs().max(sides[1][1].abs()).max(sides[2][1].abs()));
+        self.long = length.simd_gt(LONG).to_bitmask() & self.live;
+        // A short edge starts near enough to the tile for its exact value to fit 32 bits.
+        let is_short = length.simd_gt(1 << 14).to_bitmask() & self.live == 0;
+        for (edge, [a, b, x, y]) in self.edges.iter_mut().zip(sides) {
             // A sample exactly on an edge belongs to the triangle whose left or top edge that is.
             let bias = (a + a - b.simd_gt(0).to_vector() - 1) >> 31;
-            // The exact value takes 48 bits, so it is divided by 256 in three parts: pixels, sixteenths and the rest.
-            let (dx, dy) = ((pass.origin[0] << 8) - x[k], (pass.origin[1] << 8) - y[k]);
-            let roughly = a.float().fma((dx >> 8).float(), b.float() * (dy >> 8).float());
-            let pixels =
-                roughly.abs().simd_lt(FAR).select(a * (dx >> 8) + b * (dy >> 8), simd.f(FAR).copysign(roughly).int());
-            let sixteenths =
-                a * ((dx >> 4) & 15) + b * ((dy >> 4) & 15) + ((a * (dx & 15) + b * (dy & 15) + bias) >> 4);
+            let (dx, dy) = ((pass.origin[0] << 8) - x, (pass.origin[1] << 8) - y);
+            let (mut pixels, mut sixteenths) = (simd.i(0), (a * dx + b * dy + bias) >> 4);
+            if !is_short {
+                // The exact value takes 48 bits, so it is divided by 256 in three parts: pixels, sixteenths and the rest.
+                let roughly = a.float().fma((dx >> 8).float(), b.float() * (dy >> 8).float());
+                pixels = roughly
+                    .abs()
+                    .simd_lt(FAR)
+                    .select(a * (dx >> 8) + b * (dy >> 8), simd.f(FAR).copysign(roughly).int());
+                sixteenths =
+                    a * ((dx >> 4) & 15) + b * ((dy >> 4) & 15) + ((a * (dx & 15) + b * (dy & 15) + bias) >> 4);
+            }
             for (c, [right, down]) in edge.c.iter_mut().zip(pass.offsets) {
                 *c = pixels + (if N == 1 { sixteenths } else { sixteenths + a * right + b * down } >> 4);
             }
-            (edge.a, edge.b, edge.slope) = (a, b, -1.0 / (a.float() + 1e-9));
-            height = height.max(a.abs());
+            (edge.a, edge.b) = (a, b);
         }
-        self.long = height.simd_gt(LONG).to_bitmask();
+    }
+
+    /// Places the faces, and returns the planes of their depth with its margin.
+    #[inline(always)]
+    fn set_faces<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        draw: &DrawPlan,
+        corners: &Corners<S>,
+        footprint: &Footprint<S>,
+        clipped: M<S>,
+    ) -> [F<S>; 4] {
+        /// Thinner than this, in subpixels, snapping changes a triangle beyond recognition.
+        const SLIVER: f32 = 4.0;
+        let (origin, depth) = (each!(k < 2, (pass.origin[k] << 8) as f32), corners.depth);
+        // Planes come from the unsnapped corners, which keeps the surfaces of one plane hundreds of times closer together.
+        let sides =
+            each!(k < 2, (footprint.x[k + 1] - footprint.x[0]).abs() + (footprint.y[k + 1] - footprint.y[0]).abs());
+        let thinness = sides[0].max(sides[1]).float() / footprint.area.abs();
+        let is_sliver = thinness.simd_gt(1.0 / SLIVER);
+        let x = each!(k < 3, is_sliver.select(footprint.x[k].float(), corners.x[k]) - origin[0]);
+        let y = each!(k < 3, is_sliver.select(footprint.y[k].float(), corners.y[k]) - origin[1]);
+
+        let ([x1, x2], [y1, y2]) = (each!(k < 2, x[k + 1] - x[0]), each!(k < 2, y[k + 1] - y[0]));
+        (self.faces.x, self.faces.y, self.faces.area) = (x, y, determinant(x1, y1, x2, y2));
+        let ([rise1, rise2], scale) = (each!(k < 2, depth[k + 1] - depth[0]), 1.0 / self.faces.area);
+        let (across, down) = (determinant(rise1, y1, rise2, y2) * scale, determinant(x1, rise1, x2, rise2) * scale);
+        let start = across.fma(-x[0], down.fma(-y[0], depth[0]));
+        let margin = rounding_margin(
+            pass,
+            draw,
+            [start, across, down],
+            [depth[0].max(depth[1]).max(depth[2]), depth[0].min(depth[1]).min(depth[2]).only(!clipped)],
+        );
+        // A covered sample may lie just outside the unsnapped triangle, where errors at its corners grow.
+        let margin = is_sliver.select((across.abs() + down.abs()).fma(1.5, margin), margin * thinness.fma(2.0, 1.0));
+        let mut plane = [start, across * 256.0, down * 256.0, margin];
+        let DepthMap { scale, offset } = draw.depth;
+        if (scale, offset) != (1.0, 0.0) {
+            plane = [
+                start.fma(scale, offset),
+                plane[1] * scale,
+                plane[2] * scale,
+                margin.fma(scale.abs(), 4.0 * ROUNDING * offset.abs()),
+            ];
+        }
+        plane
     }
 }
 
@@ -164,79 +219,14 @@ fn prefetch_ahead(draw: &DrawPlan, screen: &[Quad], triangles: &[i32], count: us
     }
 }
 
-#[inline(always)]
-fn write_records<S: Simd, const N: usize>(
-    pass: &Pass<N>,
-    draw: &DrawPlan,
-    corners: &Corners<S>,
-    footprint: &Footprint<S>,
-    (first, pieces): (usize, &[(usize, Piece)]),
-    records: &mut [Record],
-) {
-    /// Thinner than this, in subpixels, snapping changes a triangle beyond recognition.
-    const SLIVER: f32 = 4.0;
-    let (simd, origin, depth) = (footprint.area.simd, each!(k < 2, (pass.origin[k] << 8) as f32), corners.depth);
-    // Planes come from the unsnapped corners, which keeps the surfaces of one plane hundreds of times closer together.
-    let sides = each!(k < 2, (footprint.x[k + 1] - footprint.x[0]).abs() + (footprint.y[k + 1] - footprint.y[0]).abs());
-    let thinness = sides[0].max(sides[1]).float() / footprint.area.abs();
-    let is_sliver = thinness.simd_gt(1.0 / SLIVER);
-    let x = each!(k < 3, is_sliver.select(footprint.x[k].float(), corners.x[k]) - origin[0]);
-    let y = each!(k < 3, is_sliver.select(footprint.y[k].float(), corners.y[k]) - origin[1]);
-
-    let ([x1, x2], [y1, y2]) = (each!(k < 2, x[k + 1] - x[0]), each!(k < 2, y[k + 1] - y[0]));
-    let ([rise1, rise2], scale) = (each!(k < 2, depth[k + 1] - depth[0]), 1.0 / determinant(x1, y1, x2, y2));
-    let (across, down) = (determinant(rise1, y1, rise2, y2) * scale, determinant(x1, rise1, x2, rise2) * scale);
-    let start = across.fma(-x[0], down.fma(-y[0], depth[0]));
-    let margin = rounding_margin(pass, draw, [start, across, down], depth[0].max(depth[1]).max(depth[2]));
-    // A covered sample may lie just outside the unsnapped triangle, where errors at its corners grow.
-    let margin = is_sliver.select((across.abs() + down.abs()).fma(1.5, margin), margin * thinness.fma(2.0, 1.0));
-    let mut plane = [start, across * 256.0, down * 256.0, margin];
-    let DepthMap { scale, offset } = draw.depth;
-    if (scale, offset) != (1.0, 0.0) {
-        plane = [
-            start.fma(scale, offset),
-            plane[1] * scale,
-            plane[2] * scale,
-            margin.fma(scale.abs(), 4.0 * ROUNDING * offset.abs()),
-        ];
-    }
-    let quads: &mut [Quad] = bytemuck::cast_slice_mut(records);
-    store_quads(plane, quads, 4);
-
-    let mut weights = each!(k < 3, {
-        let (from, to) = ((k + 1) % 3, (k + 2) % 3);
-        let nearness = if pass.plan.depth.perspective { depth[k] } else { simd.f(1.0) };
-        let (a, b) = ((y[from] - y[to]) * nearness, (x[to] - x[from]) * nearness);
-        [a.fma(-x[from], b * -y[from]), a * 256.0, b * 256.0]
-    });
-    for (place, piece) in pieces {
-        let (lane, of_piece) = (simd.lanes().simd_eq((place - first) as i32), weights);
-        for (k, plane) in weights.iter_mut().enumerate() {
-            *plane = each!(
-                c < 3,
-                lane.select(along(each!(n < 3, of_piece[n][c]), each!(n < 3, piece.weights[n][k])), plane[c])
-            );
-        }
-    }
-    let vertices = [
-        corners.vertex[0] | simd.i(BACK_FACING).only(footprint.is_back_facing(draw)),
-        corners.vertex[1],
-        corners.vertex[2],
-    ];
-    each!(
-        k < 3,
-        store_quads([weights[k][0], weights[k][1], weights[k][2], vertices[k].as_float()], &mut quads[k + 1..], 4)
-    );
-}
-
 /// How far rounding may have moved a depth plane, whose steps are for subpixels: that of the stored coordinates, and
-/// that of the arithmetic since.
+/// that of the arithmetic since. The farthest corner's depth is 0 where it is not known.
 #[inline(always)]
 fn rounding_margin<S: Simd, const N: usize>(
     pass: &Pass<N>,
     draw: &DrawPlan,
     [start, across, down]: [F<S>; 3],
-    nearest: F<S>,
+    [nearest, farthest]: [F<S>; 2],
 ) -> F<S> {
     const STORED: f32 = 2.0 * ROUNDING;
     const COMPUTED: f32 = 6.0 * ROUNDING;
@@ -261,7 +251,10 @@ fn rounding_margin<S: Simd, const N: usize>(
     };
     // Only movement along the surface's normal counts.
     let normal = each!(k < 3, along([across, down, on_axis], each!(row < 3, placement.rows[row][k])).abs());
-    (along(normal, placement.magnitude) * local).fma(STORED, computed * COMPUTED)
+    // A triangle's own coordinates may be far smaller than the mesh's.
+    let range = if scale.perspective { placement.spread / farthest } else { simd.f(f32::MAX) };
+    let magnitude = each!(k < 3, (range + placement.pivot[k].abs()).at_most(placement.magnitude[k]));
+    (dot(normal, magnitude) * local).fma(STORED, computed * COMPUTED)
 }
 
 /// One over the distance from the eye to each primitive's centre.

@@ -1,7 +1,9 @@
-//! Coverage: for each row of a triangle, exactly which columns each sample is inside.
+//! Coverage of small and thin triangles: for each row, exactly which columns each sample is inside.
 //!
-//! A span's first columns are one word with a byte for each sample, and so are the columns just past its last. That makes
-//! the coverage of all four samples of a pixel two subtractions; see [`coverage`].
+//! A span's first columns are one word with a byte for each sample, and so are the columns just past its last. A pixel's
+//! column less each of those, with the top bit of every byte to borrow from, gives the coverage of all four at once.
+
+use fearless_simd::i8x64;
 
 use super::setup::{Batch, Edge};
 use super::{Pass, TILE};
@@ -11,183 +13,203 @@ use crate::simd::*;
 pub const COVERED: i32 = 0x8080_8080_u32 as i32;
 /// Multiplies a byte into all four.
 pub const EVERY_BYTE: i32 = 0x0101_0101;
+/// Longer spans are cut into several.
+pub const LONGEST: usize = 8;
 
-/// The [`COVERED`] bits of pixels. `columns` holds each one's column in every byte, and those bits.
-#[inline(always)]
-pub fn coverage<S: Simd, V: SimdInt<S, Element = i32>>(columns: V, from: V, to: V) -> V {
-    (columns - from) & !(columns - to) & COVERED
-}
+const CAPACITY: usize = LANES * TILE * TILE / LONGEST + LANES;
 
-#[inline(always)]
-pub fn covers<S: Simd>(coverage: I<S>, sample: usize) -> M<S> {
-    (coverage << (24 - 8 * sample as u32)).simd_lt(0)
-}
-
-/// The [`COVERED`] bits of the samples in these masks.
-#[inline(always)]
-pub fn coverage_of<S: Simd, const N: usize>(masks: [M<S>; N]) -> I<S> {
-    let simd = masks[0].token();
-    let mut bits = simd.i(0);
-    for (sample, mask) in masks.into_iter().enumerate() {
-        bits |= simd.i(0x80 << (8 * sample)).only(mask);
-    }
-    bits
-}
-
-/// Sixteen spans.
+/// Where an edge crosses each row. The first column past the crossing is `start[s] + y * step`, rounded down.
 #[derive(Clone, Copy)]
-pub struct SpanRow<S: Simd> {
-    pub from: I<S>,
-    pub to: I<S>,
-    /// The columns in which any sample is covered, and those in which all are.
-    pub any: [I<S>; 2],
-    pub all: [I<S>; 2],
+struct Crossings<S: Simd, const N: usize> {
+    start: [F<S>; N],
+    step: F<S>,
 }
 
-/// The spans of edges, one triangle in each lane, on rows `y`.
+/// Sixteen triangles' left edges, right edges, and those that may be either.
+#[derive(Clone, Copy)]
+struct Sides<S: Simd, const N: usize> {
+    edges: [Crossings<S, N>; 3],
+    /// Hugely positive where the third is a left edge, and else hugely negative.
+    third: F<S>,
+}
+
+/// `-1 / a`. A level edge counts as a left one.
 #[inline(always)]
-fn cut<S: Simd, const N: usize>(pass: &Pass<N>, edges: &[Edge<S>; 3], y: I<S>, is_long: bool) -> SpanRow<S> {
-    let simd = y.simd;
-    let (left, right) = (simd.f(pass.window.start[0] as f32), simd.f(pass.window.end[0] as f32));
-    let (mut from, mut to) = ([left; N], [right; N]);
-    each!(k < 3, {
-        let edge = &edges[k];
-        // Keeps a left edge from ending a span and a right edge from starting one.
-        let side = simd.f(-1e9).copysign(-edge.slope);
-        let (rise, nudge) = (edge.b * y, edge.slope.fma(0.5, 1.0));
-        for s in 0..N {
-            // The first column past the crossing is this, rounded down. Adding a half keeps it clear of whole numbers.
-            let value = rise + edge.c[s];
-            let mut past = value.float().fma(edge.slope, nudge);
-            if is_long {
-                let nearest = (past - 0.5).at_least(0.0).at_most(TILE as f32).int();
-                let is_before = ((edge.a * nearest + value) ^ edge.a) >> 31;
-                past = (nearest - is_before).float();
+fn slope<S: Simd>(edge: &Edge<S>) -> F<S> {
+    -1.0 / (edge.a.float() + 1e-9)
+}
+
+impl<S: Simd, const N: usize> Sides<S, N> {
+    #[inline(always)]
+    fn new(edges: &[Edge<S>; 3]) -> Self {
+        let crossings = each!(k < 3, {
+            // Adding a half keeps a crossing clear of whole numbers, by more than rounding can move it.
+            let slope = slope(&edges[k]);
+            Crossings {
+                start: each!(s < N, (edges[k].c[s].float() + 0.5).fma(slope, 1.0)),
+                step: edges[k].b.float() * slope,
             }
-            (from[s], to[s]) = (from[s].max(past.min(side)), to[s].min(past.max(side)));
-        }
-    });
-    let mut spans = SpanRow {
-        from: simd.i(0),
-        to: simd.i(0),
-        any: [simd.i(TILE as i32), simd.i(0)],
-        all: [simd.i(0), simd.i(TILE as i32)],
-    };
-    for s in 0..N {
-        let (from, to) = (from[s].min(right).int(), to[s].max(left).int());
-        (spans.from, spans.to) = (spans.from | (from << (8 * s as u32)), spans.to | (to << (8 * s as u32)));
-        let is_filled = from.simd_lt(to);
-        spans.any = [is_filled.select(spans.any[0].min(from), spans.any[0]), spans.any[1].max(to.only(is_filled))];
-        spans.all = [spans.all[0].max(from), spans.all[1].min(to)];
+        });
+        Self { edges: crossings, third: ((edges[2].a & i32::MIN) | 1e9_f32.to_bits() as i32).as_float() }
     }
-    spans
+
+    #[inline(always)]
+    fn of_lane(&self, lane: usize) -> Self {
+        let (simd, edges) = (self.third.simd, &self.edges);
+        let edges = each!(
+            k < 3,
+            Crossings { start: each!(s < N, simd.f(edges[k].start[s][lane])), step: simd.f(edges[k].step[lane]) }
+        );
+        Self { edges, third: simd.f(self.third[lane]) }
+    }
+
+    #[inline(always)]
+    fn crossings(&self, y: I<S>) -> [[F<S>; 3]; N] {
+        each!(s < N, each!(k < 3, self.edges[k].step.fma(y.float(), self.edges[k].start[s])))
+    }
 }
 
-/// One triangle's spans on sixteen rows from `top`.
+/// The same for one triangle whose edges are so long that a float could misplace a crossing.
 #[inline(always)]
-pub fn cut_one<S: Simd, const N: usize>(pass: &Pass<N>, batch: &Batch<S>, lane: usize, top: i32) -> SpanRow<S> {
-    let simd = batch.top.simd;
-    let edges = each!(k < 3, {
-        let Edge { a, b, c, slope } = &batch.edges[k];
-        Edge { a: simd.i(a[lane]), b: simd.i(b[lane]), c: each!(s < 4, simd.i(c[s][lane])), slope: simd.f(slope[lane]) }
-    });
-    cut(pass, &edges, simd.lanes() + top, batch.long >> lane & 1 != 0)
+fn exact_crossings<S: Simd, const N: usize>(edges: &[Edge<S>; 3], lane: usize, y: I<S>) -> [[F<S>; 3]; N] {
+    let simd = y.simd;
+    let slopes = each!(k < 3, simd.f(-1.0 / (edges[k].a[lane] as f32 + 1e-9)));
+    each!(
+        s < N,
+        each!(k < 3, {
+            let (a, value) = (edges[k].a[lane], y * edges[k].b[lane] + edges[k].c[s][lane]);
+            let nearest = (value.float() + 0.5).fma(slopes[k], 0.5).at_least(0.0).at_most(TILE as f32).int();
+            let is_before = ((nearest * a + value) ^ a) >> 31;
+            (nearest - is_before).float()
+        })
+    )
 }
 
-/// One span of a batch.
-#[derive(Clone, Copy)]
-pub struct Span {
-    pub from: i32,
-    pub to: i32,
-    /// The first column with a covered sample, and the row, as the bytes of a fragment's code.
-    pub start: i32,
-    pub length: usize,
-    pub lane: usize,
-}
-
-const CAPACITY: usize = LANES * TILE;
-
-/// A batch's spans, triangle by triangle.
+/// A batch's spans, in any order.
 pub struct Spans {
-    /// From, to, and the bytes column, row, length and lane.
+    /// The bytes first column, row, record and length; and the first column less the samples' starts, and less their ends.
     words: Box<[[i32; CAPACITY]; 3]>,
-    /// Where each span is among those.
-    order: Box<[i32; CAPACITY + TILE]>,
     count: usize,
 }
 
 impl Spans {
     pub fn new() -> Self {
-        Self { words: Box::new([[0; CAPACITY]; 3]), order: Box::new([0; CAPACITY + TILE]), count: 0 }
+        Self { words: bytemuck::zeroed_box(), count: 0 }
     }
 
-    /// Finds the spans of the triangles in `lanes`.
+    #[inline(always)]
+    pub fn words(&self) -> [&[i32]; 3] {
+        each!(k < 3, &self.words[k][..self.count])
+    }
+
+    /// Finds the spans of the triangles in `lanes`, whose records start at `record`, and tells whether there are any.
     #[inline(never)]
-    pub fn cut<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, batch: &Batch<S>, lanes: u64) {
+    pub fn cut<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        batch: &Batch<S>,
+        lanes: u64,
+        record: usize,
+    ) -> bool {
         let simd = batch.top.simd;
-        kernel!(simd, {
-            let rows = batch.rows.only(M::from_bitmask(simd, lanes));
+        let mut cutter = Cutter {
+            words: &mut self.words,
+            count: 0,
+            columns: [pass.window.start[0] as f32, pass.window.end[0] as f32],
+        };
+        self.count = kernel!(simd, {
+            let sides = Sides::<S, N>::new(&batch.edges);
+            let rows = (batch.bottom - batch.top + 1).only(M::from_bitmask(simd, lanes & !batch.long));
             // Lanes are triangles where those are many and short, and one triangle's rows otherwise.
             let tallest = rows.reduce_max();
             let is_across =
                 tallest <= (lanes.count_ones() + rows.simd_gt(LANES as i32).to_bitmask().count_ones()) as i32;
-            if is_across {
-                for row in 0..tallest {
-                    let y = batch.top + row;
-                    self.store(
-                        row as usize * LANES,
-                        cut(pass, &batch.edges, y, batch.long & lanes != 0),
-                        y,
-                        simd.lanes(),
-                    );
-                }
-            } else {
-                for lane in set_bits(lanes) {
-                    for row in (0..batch.rows[lane]).step_by(LANES) {
-                        let top = batch.top[lane] + row;
-                        self.store(
-                            lane * TILE + row as usize,
-                            cut_one(pass, batch, lane, top),
-                            simd.lanes() + top,
-                            simd.i(lane as i32),
-                        );
+            for row in 0..if is_across { tallest } else { 0 } {
+                let y = batch.top + row;
+                cutter.add(sides.crossings(y), sides.third, y, rows.simd_gt(row), simd.lanes() + record as i32);
+            }
+            for lane in set_bits(if is_across { lanes & batch.long } else { lanes }) {
+                let (lane, mut top) = (lane % LANES, batch.top[lane % LANES]);
+                while top <= batch.bottom[lane] {
+                    let (y, own) = (simd.lanes() + top, sides.of_lane(lane));
+                    let (is_inside, record) = (y.simd_le(batch.bottom[lane]), simd.i((record + lane) as i32));
+                    if batch.long >> lane & 1 == 0 {
+                        cutter.add(own.crossings(y), own.third, y, is_inside, record);
+                    } else {
+                        cutter.add(exact_crossings::<S, N>(&batch.edges, lane, y), own.third, y, is_inside, record);
                     }
+                    top += LANES as i32;
                 }
             }
-            let (lane_step, row_step) = if is_across { (1, LANES as i32) } else { (TILE as i32, 1) };
-            let (steps, mut count) = (simd.lanes() * row_step, 0);
-            for lane in 0..LANES {
-                let (places, order) = (steps + lane as i32 * lane_step, &mut self.order[count..count + TILE]);
-                places.store_slice(&mut order[..LANES]);
-                if tallest > LANES as i32 {
-                    (places + LANES as i32 * row_step).store_slice(&mut order[LANES..]);
-                }
-                count += rows[lane] as usize;
-            }
-            self.count = count;
-        })
+            cutter.count
+        });
+        self.count > 0
     }
+}
 
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, at: usize, spans: SpanRow<S>, y: I<S>, lane: I<S>) {
-        let length = (spans.any[1] - spans.any[0]).max(0);
-        let words =
-            [spans.from, spans.to, (spans.any[0] & (TILE as i32 - 1)) | (y << 8) | (length << 16) | (lane << 24)];
-        each!(k < 3, words[k].store_slice(&mut self.words[k][at..at + LANES]));
-    }
+struct Cutter<'a> {
+    words: &'a mut [[i32; CAPACITY]; 3],
+    count: usize,
+    /// The window's first, and the one past its last.
+    columns: [f32; 2],
+}
 
+impl Cutter<'_> {
+    /// Adds the spans between some crossings, in the lanes where they are not empty.
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = Span> {
-        let words = &*self.words;
-        self.order[..self.count].iter().map(|&at| {
-            let [from, to, bytes] = each!(k < 3, words[k][at as usize % CAPACITY]);
-            Span {
-                from,
-                to,
-                start: bytes & 0xffff,
-                length: usize::from((bytes >> 16) as u8),
-                lane: (bytes >> 24) as usize,
+    fn add<S: Simd, const N: usize>(
+        &mut self,
+        crossings: [[F<S>; 3]; N],
+        third: F<S>,
+        y: I<S>,
+        lanes: M<S>,
+        record: I<S>,
+    ) {
+        let (simd, [left, right]) = (y.simd, self.columns);
+        let (mut from, mut to) = (simd.i(0), simd.i(0));
+        for (s, [start, end, either]) in crossings.into_iter().enumerate() {
+            from |= start.max(either.min(third)).max(left).min(right).int() << (8 * s as u32);
+            to |= end.min(either.max(third)).max(left).min(right).int() << (8 * s as u32);
+        }
+        let (mut start, mut length) = (from, to - from);
+        if N > 1 {
+            let (first, past): (i8x64<S>, i8x64<S>) = (from.bitcast(), to.bitcast());
+            let is_filled = first.simd_lt(past);
+            let [first, past] = [
+                is_filled.select(first, i8x64::splat(simd, TILE as i8)),
+                is_filled.select(past, i8x64::splat(simd, 0)),
+            ];
+            let (first, past) = (first.min(rotated(first, 2)), past.max(rotated(past, 2)));
+            let (first, past): (I<S>, I<S>) =
+                (first.min(rotated(first, 1)).bitcast(), past.max(rotated(past, 1)).bitcast());
+            (from, to) = ((first | COVERED) - from, (first | COVERED) - to);
+            (start, length) = (first & 0xff, (past & 0xff) - (first & 0xff));
+        }
+        start |= (y << 8) | (record << 16);
+        let mut waiting = lanes & length.simd_gt(0);
+        loop {
+            let at = self.count.min(CAPACITY - LANES);
+            self.count += (start | (length.min(LONGEST as i32) << 24)).pack_into(waiting, &mut self.words[0][at..]);
+            if N > 1 {
+                from.pack_into(waiting, &mut self.words[1][at..]);
+                to.pack_into(waiting, &mut self.words[2][at..]);
             }
-        })
+            waiting &= length.simd_gt(LONGEST as i32);
+            if !waiting.any_true() {
+                break;
+            }
+            (start, length) = (start + LONGEST as i32, length - LONGEST as i32);
+            (from, to) = (from + LONGEST as i32 * EVERY_BYTE, to + LONGEST as i32 * EVERY_BYTE);
+        }
     }
+}
+
+/// Turns the bytes of each word by one or two places.
+#[inline(always)]
+fn rotated<S: Simd>(words: i8x64<S>, by: usize) -> i8x64<S> {
+    const ORDERS: [[u8; 16]; 2] = [
+        [1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12],
+        [2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13],
+    ];
+    words.swizzle_dyn_within_blocks(bytes(words.simd, ORDERS[by - 1]))
 }

@@ -1,95 +1,193 @@
-//! What a tile's samples hold beneath the ranked fragments. A pixel's samples lie side by side.
+//! What a tile's samples hold beneath the ranked fragments. One sample of one block is a vector.
 
 use pellucid_frame::{BlendSpace, Compare, decode_srgb};
 
+use super::block::{BLOCKS, Block, slot};
 use super::{Pass, TILE, TILE_PIXELS};
 use crate::plan::{Plan, Purpose};
 use crate::simd::*;
 
-const SAMPLES: usize = 4 * TILE_PIXELS;
+/// Where the background is among the colours. A backdrop has a colour there for each pixel.
+const BACKGROUND: usize = 4 * TILE_PIXELS;
 
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-#[repr(align(64))]
-pub struct Samples {
+pub struct Target<S: Simd> {
     /// The far end of each depth's margin.
-    pub depth: [f32; SAMPLES],
-    /// The place in the contents of an opaque triangle that is still to be shaded, or [`Target::NOTHING`], or what
-    /// [`Target::shaded`] gives.
-    pub owner: [i32; SAMPLES],
-    pub color: [Quad; SAMPLES],
+    depths: Box<[F<S>; 4 * BLOCKS]>,
+    /// The first quad of the record of the triangle that shows, or [`NOTHING`].
+    owners: Box<[I<S>; 4 * BLOCKS]>,
+    /// Where each sample's colour is.
+    sources: Box<[I<S>; 4 * BLOCKS]>,
+    /// A triangle's colour in a pixel is under the first sample that it owns: a tile of slots for each.
+    pub colors: Box<[Quad; BACKGROUND + TILE_PIXELS]>,
+    has_backdrop: bool,
+    /// A bit for each block that has sources, and for each whose samples' sources differ.
+    shown: u64,
+    mixed: u64,
+    /// A bit for each block that any triangle has been stored in.
+    pub drawn: u64,
 }
 
-pub struct Target {
-    pub samples: Box<Samples>,
-    /// Until there is a need to store them, every depth passes and every colour is the background.
-    pub has_depth: bool,
-    pub has_color: bool,
-}
+pub const NOTHING: i32 = -1;
 
-impl Target {
-    pub const NOTHING: i32 = -1;
-
-    /// Turns a place in the contents into the mark of a sample that already has its colour, and back.
-    #[inline(always)]
-    pub const fn shaded(place: i32) -> i32 {
-        -2 - place
-    }
-
-    pub fn new() -> Self {
-        Self { samples: bytemuck::zeroed_box(), has_depth: false, has_color: false }
+impl<S: Simd> Target<S> {
+    pub fn new(simd: S) -> Self {
+        Self {
+            depths: Box::new([simd.f(0.0); 4 * BLOCKS]),
+            owners: Box::new([simd.i(NOTHING); 4 * BLOCKS]),
+            sources: Box::new([simd.i(0); 4 * BLOCKS]),
+            colors: bytemuck::zeroed_box(),
+            has_backdrop: false,
+            shown: 0,
+            mixed: 0,
+            drawn: 0,
+        }
     }
 
     #[inline(never)]
-    pub fn clear<S: Simd, const N: usize>(&mut self, simd: S, pass: &Pass<N>, is_drawn_to: bool) {
-        let (plan, samples) = (pass.plan, &mut *self.samples);
-        let has_backdrop = plan.frame.backdrop.is_some() && matches!(plan.purpose, Purpose::Picture | Purpose::Probe);
-        (self.has_depth, self.has_color) = (is_drawn_to || plan.always_tests, is_drawn_to || has_backdrop);
-        let (has_depth, has_color) = (self.has_depth, self.has_color);
+    pub fn clear<const N: usize>(&mut self, pass: &Pass<N>, has_depth: bool) {
+        let (simd, plan) = (self.depths[0].simd, pass.plan);
+        self.has_backdrop = plan.frame.backdrop.is_some() && matches!(plan.purpose, Purpose::Picture | Purpose::Probe);
+        (self.shown, self.mixed, self.drawn) = (0, 0, 0);
+        self.colors[BACKGROUND] = plan.background;
         kernel!(simd, {
             if has_depth {
-                samples.depth[..N * TILE_PIXELS].fill(plan.clear_depth);
-                samples.owner[..N * TILE_PIXELS].fill(Self::NOTHING);
+                self.depths[..N * BLOCKS].fill(simd.f(plan.clear_depth));
+                self.owners[..N * BLOCKS].fill(simd.i(NOTHING));
             }
-            if has_backdrop {
-                lay_backdrop::<N>(plan, pass.origin, &mut samples.color);
-            } else if has_color {
-                samples.color[..N * TILE_PIXELS].fill(plan.background);
+            if self.has_backdrop {
+                lay_backdrop(plan, pass.origin, &mut self.colors[BACKGROUND..]);
+                for block in 0..BLOCKS {
+                    self.show::<N>(block, [simd.i(NOTHING); N], [simd.i(0); N]);
+                }
             }
         })
     }
 
-    /// The stored depths of these pixels' samples.
     #[inline(always)]
-    pub fn depths<S: Simd, const N: usize>(&self, x: I<S>, y: I<S>) -> [F<S>; N] {
-        let words = gather(&self.samples.depth, ((y << TILE.ilog2()) + x) << N.ilog2());
-        each!(s < N, words[s])
+    pub fn depths<const N: usize>(&self, block: usize) -> &[F<S>; N] {
+        &self.depths.as_chunks().0[block % BLOCKS]
     }
 
-    /// The colour of one sample of these pixels, as quads.
     #[inline(always)]
-    pub fn colors<S: Simd, const N: usize>(&self, plan: &Plan, x: I<S>, y: I<S>, sample: usize) -> [F<S>; 4] {
-        if self.has_color {
-            gather_quads(&self.samples.color, (((y << TILE.ilog2()) + x) << (4 * N).ilog2()) + 4 * sample as i32)
+    pub fn owners<const N: usize>(&self, block: usize) -> &[I<S>; N] {
+        &self.owners.as_chunks().0[block % BLOCKS]
+    }
+
+    /// Gives the covered samples of a block that pass the depth test to a triangle, and tells whether there were any.
+    #[inline(always)]
+    pub fn store<const N: usize>(
+        &mut self,
+        block: usize,
+        covered: [M<S>; N],
+        fragment: &Depths<S, N>,
+        func: Compare,
+        writes: bool,
+        owner: i32,
+    ) -> bool {
+        let block = block % BLOCKS;
+        let (depths, owners) =
+            (&mut self.depths.as_chunks_mut::<N>().0[block], &mut self.owners.as_chunks_mut::<N>().0[block]);
+        // Read through another name, or the compiler makes masked stores, which are very slow on some processors.
+        let (stored, earlier) = (*in_memory(depths), *in_memory(owners));
+        let shows = fragment.passing(func, covered, &stored);
+        for s in 0..N {
+            owners[s] = shows[s].select(fragment.margin.simd.i(owner), earlier[s]);
+            if writes {
+                depths[s] = shows[s].select(fragment.samples[s] - fragment.margin, stored[s]);
+            }
+        }
+        self.drawn |= 1 << block;
+        super::block::any(shows)
+    }
+
+    /// Points each sample of a block that has an owner at the colours under the sample `first`, and the others at the
+    /// background.
+    #[inline(always)]
+    pub fn show<const N: usize>(&mut self, block: usize, owners: [I<S>; N], first: [I<S>; N]) {
+        let (simd, block) = (owners[0].simd, block % BLOCKS);
+        let slots = simd.lanes() + (block * LANES) as i32;
+        let background = slots.only(M::splat(simd, self.has_backdrop)) + BACKGROUND as i32;
+        let sources =
+            each!(s < N, owners[s].simd_gt(NOTHING).select(slots + (first[s] << TILE_PIXELS.ilog2()), background) << 2);
+        let is_mixed = N > 1 && super::block::any(each!(s < N, !sources[s].simd_eq(sources[0])));
+        self.sources.as_chunks_mut::<N>().0[block] = sources;
+        (self.shown, self.mixed) = (self.shown | 1 << block, self.mixed | u64::from(is_mixed) << block);
+    }
+
+    /// Whether a block holds anything but the plain background.
+    #[inline(always)]
+    pub fn is_shown(&self, block: &Block<S>) -> bool {
+        self.shown >> block.number & 1 != 0
+    }
+
+    /// Whether the samples of any pixel of a block differ.
+    #[inline(always)]
+    pub fn is_mixed(&self, block: &Block<S>) -> bool {
+        self.mixed >> block.number & 1 != 0
+    }
+
+    /// The colour of one sample of a block, as quads.
+    #[inline(always)]
+    pub fn colors<const N: usize>(&self, plan: &Plan, block: &Block<S>, sample: usize) -> [F<S>; 4] {
+        if self.is_shown(block) {
+            gather_quads(&*self.colors, self.sources[block.number * N + sample])
         } else {
-            [F::block_splat(plan.background.simd_into(x.simd)); 4]
+            [F::block_splat(plan.background.simd_into(block.x.simd)); 4]
         }
     }
 }
 
-fn lay_backdrop<const N: usize>(plan: &Plan, origin: [i32; 2], colors: &mut [Quad]) {
+fn lay_backdrop(plan: &Plan, origin: [i32; 2], colors: &mut [Quad]) {
     static DECODED: std::sync::LazyLock<[f32; 256]> =
         std::sync::LazyLock::new(|| std::array::from_fn(|byte| decode_srgb(byte as f32 / 255.0)));
     let Some(image) = &plan.frame.backdrop else { return };
     let ([width, height], decoded) = (image.size().map(|side| side as usize), &*DECODED);
-    for (pixel, samples) in colors.as_chunks_mut::<N>().0[..TILE_PIXELS].iter_mut().enumerate() {
-        let (x, y) = (origin[0] as usize + pixel % TILE, origin[1] as usize + pixel / TILE);
+    for (column, row) in (0..TILE_PIXELS).map(|pixel| (pixel % TILE, pixel / TILE)) {
+        let (x, y) = (origin[0] as usize + column, origin[1] as usize + row);
         let texel = if x < width && y < height { image.texels()[y * width + x] } else { [0; 4] };
         let alpha = f32::from(texel[3]) / 255.0;
         let value = |byte: u8| {
             if plan.blend_space == BlendSpace::Linear { decoded[usize::from(byte)] } else { f32::from(byte) / 255.0 }
         };
         let straight = [value(texel[0]), value(texel[1]), value(texel[2]), 1.0];
-        *samples = [each!(k < 4, straight[k] * alpha + plan.background[k] * (1.0 - alpha)); N];
+        colors[slot(column as i32, row as i32) as usize] =
+            each!(k < 4, straight[k] * alpha + plan.background[k] * (1.0 - alpha));
+    }
+}
+
+/// The depths of a block's fragments.
+#[derive(Clone, Copy)]
+pub struct Depths<S: Simd, const N: usize> {
+    pub samples: [F<S>; N],
+    pub margin: F<S>,
+}
+
+impl<S: Simd, const N: usize> Depths<S, N> {
+    /// From a plane for each pixel.
+    #[inline(always)]
+    pub fn new(pass: &Pass<N>, [start, across, down, margin]: [F<S>; 4], block: &Block<S>) -> Self {
+        let center = across.fma(block.x.float(), down.fma(block.y.float(), start));
+        let samples = if N == 1 {
+            [center; N]
+        } else {
+            each!(s < N, across.fma(pass.shifts[s][0], down.fma(pass.shifts[s][1], center)))
+        };
+        Self { samples, margin }
+    }
+
+    /// From one plane for all.
+    #[inline(always)]
+    pub fn on(pass: &Pass<N>, plane: &Quad, block: &Block<S>) -> Self {
+        Self::new(pass, each!(k < 4, block.x.simd.f(plane[k])), block)
+    }
+
+    /// Those of the covered samples that pass the depth test.
+    #[inline(always)]
+    pub fn passing(&self, func: Compare, covered: [M<S>; N], stored: &[F<S>; N]) -> [M<S>; N] {
+        if func == Compare::Lequal {
+            return each!(s < N, covered[s] & passes_depth(Compare::Lequal, self.samples[s], self.margin, stored[s]));
+        }
+        each!(s < N, covered[s] & passes_depth(func, self.samples[s], self.margin, stored[s]))
     }
 }
 

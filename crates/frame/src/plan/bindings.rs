@@ -29,6 +29,12 @@ impl Levels {
         (self.0.len() - 2) as f32
     }
 
+    fn metric(&self, transform: Affine2) -> [f32; 3] {
+        let size = glam::Vec2::from(self.full_size());
+        let (across, down) = (transform.x_axis * size, transform.y_axis * size);
+        [across.dot(across), 2.0 * across.dot(down), down.dot(down)]
+    }
+
     #[inline(always)]
     pub fn full_size(&self) -> [f32; 2] {
         [2, 3].map(|k| f32::from_bits(self.0[0][k]))
@@ -39,8 +45,14 @@ impl Levels {
 pub struct BoundMap {
     pub chain: Arc<MipChain>,
     pub levels: Levels,
+    /// Gives the square of the texels that a step spans, from the products u², uv and v² of its coordinates.
+    pub metric: [f32; 3],
     pub sampler: Sampler,
     pub uv_set: usize,
+    /// Where that is in [`Textures::uv_sets`].
+    pub uv_place: u8,
+    /// Whether it reads the same texels with the same weights as the map before it.
+    pub follows: bool,
     pub transform: Option<Affine2>,
     /// Whether colour is stored times alpha.
     pub weighted: bool,
@@ -50,6 +62,8 @@ pub struct BoundMap {
 #[derive(Default)]
 pub struct Textures {
     pub bound: Vec<BoundMap>,
+    /// The distinct sets of coordinates that they read.
+    pub uv_sets: Vec<usize>,
     places: [Option<u8>; MAPS],
 }
 
@@ -58,6 +72,11 @@ impl Textures {
     #[inline(always)]
     pub fn place(&self, map: Map) -> Option<usize> {
         self.places[map as usize].map(usize::from)
+    }
+
+    /// Where the first map that bends normals is.
+    pub fn bump(&self) -> Option<usize> {
+        self.place(Map::Normal).or(self.place(Map::ClearcoatNormal))
     }
 
     /// Lists the distinct sets of maps and points each draw at its own. The first set is empty.
@@ -103,12 +122,25 @@ impl Textures {
             let mut textures = Self::default();
             for ((map, texture, recipe), number) in set.into_iter().zip(numbers) {
                 textures.places[map as usize] = Some(textures.bound.len() as u8);
+                let uv_place = textures.uv_sets.iter().position(|&set| set == texture.uv_set).unwrap_or_else(|| {
+                    textures.uv_sets.push(texture.uv_set);
+                    textures.uv_sets.len() - 1
+                });
+                let transform = (texture.transform != Affine2::IDENTITY).then_some(texture.transform);
+                let follows = textures.bound.last().is_some_and(|last| {
+                    (last.uv_set, last.sampler, last.transform) == (texture.uv_set, texture.sampler, transform)
+                        && last.chain.levels == chains[number].levels
+                });
+                let levels = Levels::of(&chains[number]);
                 textures.bound.push(BoundMap {
                     chain: chains[number].clone(),
-                    levels: Levels::of(&chains[number]),
+                    metric: levels.metric(texture.transform),
+                    levels,
                     sampler: texture.sampler,
                     uv_set: texture.uv_set,
-                    transform: (texture.transform != Affine2::IDENTITY).then_some(texture.transform),
+                    uv_place: uv_place as u8,
+                    follows,
+                    transform,
                     weighted: recipe.weighted,
                 });
             }

@@ -60,15 +60,13 @@ pub struct Replay {
     pub writes_depth: bool,
 }
 
-/// Lists the ranked draws' states and points each draw at its own. Late depth tests move from the draw to its state.
-pub(super) fn number_replays(draws: &mut [DrawPlan], tests_late: bool) -> Vec<Replay> {
+/// Lists the ranked draws' states and points each draw at its own.
+pub(super) fn number_replays(draws: &mut [DrawPlan]) -> Vec<Replay> {
     /// A state that repeats further back than this is listed again, which costs only a little time.
     const RECENT: usize = 16;
     let mut replays: Vec<Replay> = Vec::new();
     for draw in draws.iter_mut().filter(|draw| draw.is_ranked()) {
-        let depth_func =
-            if tests_late { std::mem::replace(&mut draw.depth_func, Compare::Always) } else { Compare::Always };
-        let replay = Replay { compose: draw.compose, depth_func, writes_depth: draw.writes_depth };
+        let replay = Replay { compose: draw.compose, depth_func: draw.depth_func, writes_depth: draw.writes_depth };
         let known = (replays.len().saturating_sub(RECENT)..replays.len()).rfind(|&k| replays[k] == replay);
         draw.replay = known.unwrap_or_else(|| {
             replays.push(replay);

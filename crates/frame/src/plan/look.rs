@@ -1,13 +1,14 @@
 //! The constants of shading: the studio, the surface and the tone curve.
 
 /// The studio's soft boxes in view space: direction, radiance, and the irradiance over π on a surface that faces it.
-pub const SOFT_BOXES: [([f32; 3], f32, f32); 3] =
-    [([-0.46, 0.62, 0.6356], 7.0, 0.56), ([0.80, 0.08, 0.5946], 2.6, 0.21), ([0.22, 0.62, -0.7531], 4.5, 0.30)];
+pub const SOFT_BOXES: [([f32; 3], f32, f32); 2] = [([-0.5, 0.55, 0.669], 7.0, 0.54), ([0.78, 0.3, 0.5492], 1.6, 0.07)];
 /// One minus the cosine of the angle from a soft box's centre to its edge.
 pub const SOFT_BOX_SIZE: f32 = 0.075;
 /// The radiance of the studio's floor, and of its walls and ceiling.
-pub const FLOOR: f32 = 0.14;
-pub const WALLS: f32 = 0.42;
+pub const FLOOR: f32 = 0.24;
+pub const WALLS: f32 = 0.56;
+/// The room is this much brighter behind the camera, and darker ahead, which keeps outlines clear of the background.
+pub const GLOW: f32 = 0.14;
 /// A wide light reaches a little way round the edge of the shadow.
 pub const WRAP: f32 = 0.15;
 

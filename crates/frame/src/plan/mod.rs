@@ -4,6 +4,7 @@
 mod bindings;
 mod compose;
 mod depth;
+mod layout;
 mod lights;
 pub mod look;
 mod placement;
@@ -12,6 +13,7 @@ pub use bindings::{BoundMap, Levels, Textures};
 pub use compose::{Compose, Replay};
 pub use depth::{DepthMap, DepthScale, LEAST_DEPTH, MARGIN_OF_RANK, ROUNDING};
 use glam::DVec4;
+pub use layout::{Layout, Stored};
 pub use lights::{Lamp, Lighting, NearLamp, Surroundings};
 pub use placement::{GUARD_BAND, MAX_WIDTH, Placement};
 use rayon::prelude::*;
@@ -61,7 +63,6 @@ pub struct DrawPlan<'a> {
     pub route: Route,
     pub placement: Placement,
     pub depth: DepthMap,
-    /// The test that fragments take as they are made.
     pub depth_func: Compare,
     pub writes_depth: bool,
     /// Whether alpha counts as 1 after the alpha test.
@@ -77,6 +78,7 @@ pub struct DrawPlan<'a> {
     pub replay: i32,
     /// Its place in [`Plan::textures`].
     pub textures: usize,
+    pub layout: Layout,
     /// Where its vertices start among those of the frame; a multiple of sixteen.
     pub first_vertex: usize,
 }
@@ -118,6 +120,8 @@ pub struct Plan<'a> {
     pub always_tests: bool,
     /// Whether ranked fragments take the depth test only as they are blended, because some write depth.
     pub tests_late: bool,
+    /// Whether every ranked draw is ranked by depth.
+    pub ranks_by_depth: bool,
     /// The distinct states of ranked draws.
     pub replays: Vec<Replay>,
     pub textures: Vec<Textures>,
@@ -158,6 +162,7 @@ impl<'a> Plan<'a> {
                 compose: Compose::new(frame, purpose, draw, alpha_matters),
                 replay: 0,
                 textures: 0,
+                layout: Layout::default(),
                 first_vertex: 0,
             })
         };
@@ -178,21 +183,25 @@ impl<'a> Plan<'a> {
         };
         let tests_late = purpose == Purpose::Probe || draws.iter().any(|draw| draw.is_ranked() && draw.writes_depth);
         let [red, green, blue, alpha] = blend_space.convert(frame.background);
-        Self {
+        let mut plan = Self {
             frame,
             purpose,
             blend_space,
             background: [red * alpha, green * alpha, blue * alpha, alpha],
             offsets: if is_geometry { &[[0, 0]] } else { frame.samples.offsets() },
             always_tests: tests_late || !draws.iter().all(passes_clear),
-            replays: compose::number_replays(&mut draws, tests_late),
+            ranks_by_depth: draws.iter().all(|draw| !draw.is_ranked() || draw.route == Route::Ranked(Rank::Depth)),
+            replays: compose::number_replays(&mut draws),
             textures: Textures::assign(frame, &mut draws),
-            draws,
+            draws: Vec::new(),
             clear_depth: depth.of_window(clear_depth),
             depth,
             tests_late,
             lighting: Lighting::new(frame),
-        }
+        };
+        draws.iter_mut().for_each(|draw| draw.layout = Layout::new(&plan, draw));
+        plan.draws = draws;
+        plan
     }
 
     /// The planes that clip, in view space. The section planes come last.

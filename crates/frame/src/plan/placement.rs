@@ -25,6 +25,9 @@ pub struct Placement {
     pub plane_scale: f32,
     /// The largest magnitude of each coordinate, which sets how far rounding may have moved a vertex.
     pub magnitude: [f32; 3],
+    /// In perspective, bounds how far in the mesh's units an unclipped vertex is from the pivot, for each unit of its
+    /// distance along the view axis.
+    pub spread: f32,
     /// A bound on the distance from the eye to the mesh.
     pub reach: f32,
     /// Brings the mesh's size to about a thousand.
@@ -67,6 +70,9 @@ impl Placement {
         let [x, y, z] = [0, 1, 2].map(|k| to_view.matrix3.row(k).extend(to_view.translation[k]));
         let rows = [(x * view.focal.x + y * view.skew) * 256.0, y * (-256.0 * view.focal.y), -z];
         let normals = view.rotation * cofactors * (determinant.signum() / largest(&cofactors));
+        let corner = (view.center.abs() + glam::UVec2::from(frame.size).as_dvec2() + GUARD_BAND) / view.focal.abs();
+        let secant = corner.extend(1.0).length() * (1.0 + (view.skew / view.focal.x).abs());
+        let inverse_stretch = 3.0_f64.sqrt() * largest(&cofactors) / determinant.abs();
         Some(Self {
             pivot: pivot.to_array(),
             to_view,
@@ -74,6 +80,7 @@ impl Placement {
             normal_rows: [0, 1, 2].map(|k| normals.row(k).as_vec3().to_array()),
             plane_scale: (determinant.abs() / largest(&cofactors)) as f32,
             magnitude: bounds.min.abs().max(bounds.max.abs()).as_vec3().to_array(),
+            spread: if is_flattened { f32::MAX } else { (secant * inverse_stretch) as f32 },
             reach: seen.min.abs().max(seen.max.abs()).length() as f32,
             side_scale: (1024.0 / (bounds.max - bounds.min).max_element()) as f32,
             mean_scale: ((model.x_axis.length() + model.y_axis.length() + model.z_axis.length()) / 3.0) as f32,
@@ -96,6 +103,12 @@ impl Placement {
             y + divisor * (view.center.y + margin),
             divisor * (height + margin - view.center.y) - y,
         ]
+    }
+
+    /// From the mesh's tangents to view space, at some scale.
+    pub fn tangent_rows(&self) -> [[f32; 3]; 3] {
+        let matrix = self.to_view.matrix3 / largest(&self.to_view.matrix3);
+        [0, 1, 2].map(|k| matrix.row(k).as_vec3().to_array())
     }
 
     /// A plane of view space as one that takes `(position - pivot, 1)`.

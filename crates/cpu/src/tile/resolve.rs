@@ -1,0 +1,71 @@
+//! Resolves a tile block by block, choosing for each the cheapest way that is exact.
+
+use super::block::{Block, blocks_within};
+use super::{BlockRows, Pass, Worker};
+use crate::order::{Sorter, Stack, Weigher};
+use crate::plan::Purpose;
+use crate::simd::*;
+
+/// The first pixels of the regions, whose sixteen blocks are sorted together.
+const REGIONS: [[i32; 2]; 4] = [[0, 0], [16, 0], [0, 16], [16, 16]];
+
+/// Scratch memory for one block.
+pub struct Resolver<S: Simd> {
+    sorter: Sorter,
+    rows: BlockRows<S>,
+    weigher: Weigher<S>,
+    stack: Stack,
+}
+
+impl<S: Simd> Resolver<S> {
+    pub fn new(simd: S) -> Self {
+        Self { sorter: Sorter::default(), rows: BlockRows::new(), weigher: Weigher::new(simd), stack: Stack::default() }
+    }
+}
+
+impl<S: Simd> Worker<S> {
+    #[inline(never)]
+    pub(super) fn resolve<const N: usize>(&mut self, pass: &Pass<N>) {
+        let (simd, window) = (self.simd, pass.window.blocks());
+        kernel!(simd, {
+            for corner in REGIONS {
+                let region = window & blocks_within(corner, [corner[0] + 15, corner[1] + 15]);
+                if self.large.touched & region != 0 {
+                    self.large.sort_region(simd, &mut self.resolver.sorter, corner);
+                }
+                for number in set_bits(region) {
+                    let block = Block::new(simd, number);
+                    if self.large.touched >> number & 1 == 0 {
+                        self.resolver.rows.clear();
+                    } else {
+                        self.resolver.rows.fill(pass, &self.large, &self.target, &block, &mut self.shader);
+                    }
+                    self.resolve_block(pass, &block);
+                }
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn resolve_block<const N: usize>(&mut self, pass: &Pass<N>, block: &Block<S>) {
+        let Resolver { sorter, rows, weigher, stack } = &mut self.resolver;
+        let (target, canvas, large) = (&self.target, &mut self.canvas, &self.large.triangles);
+        let depth = self.layers.depth(block);
+        if depth == 0 && pass.plan.purpose == Purpose::Picture {
+            if rows.rows().is_empty() {
+                return canvas.add_target::<N>(pass.plan, target, block);
+            }
+            if !pass.replays && weigher.composite(pass, rows, large, target, block, canvas) {
+                return;
+            }
+        }
+        let pile = stack.pile(pass, &self.layers, depth, (rows, large), block);
+        let sorted = pile.sort(pass, &self.planes, target, sorter);
+        match pass.plan.purpose {
+            Purpose::Layers => self.findings.add_layers(pass, &sorted, &self.contents),
+            Purpose::Probe => self.findings.add_probe(pass, &sorted, &self.contents, target),
+            _ if pass.replays => canvas.add(block, sorted.replay(pass, target, 0..N, None)),
+            _ => sorted.composite(pass, target, canvas),
+        }
+    }
+}
