@@ -87,15 +87,17 @@ impl<S: Simd> Shader<S> {
     /// Replaces or joins the colour with where the fragment is.
     #[inline(never)]
     pub(super) fn locate(&self, job: &Job, shaded: &mut [Shaded<S>]) {
+        let (near, far) = (job.plan.frame.view.near as f32, (job.plan.frame.view.far as f32).min(f32::MAX));
         let to_world = job.plan.frame.view.rotation.as_mat3().to_cols_array_2d();
         kernel!(self.simd, {
             for ((out, position), spot) in shaded.iter_mut().zip(&self.positions).zip(&self.layers[0].spots) {
+                let distance = (-position[2]).at_least(near).at_most(far);
                 if job.plan.purpose == Purpose::Layers {
-                    out.extra[0] = -position[2];
+                    out.extra[0] = distance;
                 } else {
                     let [x, y, z] = each!(k < 3, along(spot.normal, to_world[k]));
                     let is_unit = dot([x, y, z], [x, y, z]).simd_gt(0.5);
-                    out.color = [x.only(is_unit), y.only(is_unit), z.only(is_unit), -position[2]];
+                    out.color = [x.only(is_unit), y.only(is_unit), z.only(is_unit), distance];
                 }
             }
         })
