@@ -110,7 +110,7 @@ def _run_on(client: Any, settings: Settings, plan: _native.Plan, heard: Callable
                 job = waiting.pop(future)
                 try:
                     line = future.result()
-                except Exception as error:
+                except Exception as error:  # noqa: BLE001 - whatever a worker met is this job's failure
                     line = _native_batch(settings).lost(*job, f"{job[0]}: {type(error).__name__}: {error}")
                 plan.add(line)
                 heard(line)

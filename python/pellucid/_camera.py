@@ -58,8 +58,8 @@ class Camera:
     @classmethod
     def opencv(
         cls,
-        K: ArrayLike,  # noqa: N803
-        R: ArrayLike = ((1, 0, 0), (0, 1, 0), (0, 0, 1)),  # noqa: N803
+        K: ArrayLike,
+        R: ArrayLike = ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
         t: ArrayLike = (0, 0, 0),
         near: float | None = None,
         far: float | None = None,

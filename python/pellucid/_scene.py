@@ -166,7 +166,7 @@ class Scene:
         variant: str | int | None = None,
         **keys: Any,
     ) -> Part:
-        """Adds a file, as `load` reads it, under one part. Look keys override its materials. Its cameras are left out."""
+        """Adds a file, as `load` reads it but for its cameras, under one part. Look keys override its materials."""
         model = _model(path, loading(root, scene, variant))
         return self._add("model", {"name": os.path.splitext(os.path.basename(path))[0], **keys}, model)
 
