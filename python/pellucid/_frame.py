@@ -57,7 +57,8 @@ class Layers:
     def mask(self, part: Part | int) -> NDArray[np.bool_]:
         """Where a part, or an id, lies whether or not others hide it: its amodal mask, as (H, W)."""
         mask = np.zeros(self.shape, bool)
-        mask.flat[self.pixel[np.isin(self.id, getattr(part, "ids", part))]] = True
+        ids = [part] if isinstance(part, int | np.integer) else part.ids
+        mask.flat[self.pixel[np.isin(self.id, ids)]] = True
         return mask
 
     def __repr__(self) -> str:
@@ -122,8 +123,9 @@ class Frame:
         """
         extension = os.path.splitext(path)[1].lower()
         if extension == ".npz":
-            archive = io.BytesIO()
-            np.savez_compressed(archive, **self._arrays, **self.camera._asdict())
+            archive, fields = io.BytesIO(), self.camera._asdict()
+            fields.update(self._arrays)
+            np.savez_compressed(archive, **fields)
             _native.write_file(path, archive.getvalue())
         elif (pixels := self._pixels(extension == ".exr")) is None:
             raise ValueError("path: this frame has no colours, so it can only be saved as .npz")

@@ -51,7 +51,7 @@ def loading(root: Path | None, scene: str | int | None, variant: str | int | Non
 
 def names(argument: str, value: str | Iterable[str]) -> list[str]:
     """One name, or several."""
-    listed = [value] if isinstance(value, str) or not hasattr(value, "__iter__") else list(value)
+    listed: list[Any] = [value] if isinstance(value, str) or not hasattr(value, "__iter__") else list(value)
     for name in listed:
         if not isinstance(name, str):
             raise TypeError(f"{argument}: expected names, not {type(name).__name__}")
@@ -250,9 +250,9 @@ class Scene:
     ) -> list[os.PathLike[str]]:
         """Writes a picture or an animation as `pellucid render` does, and lists the files written."""
         output = _native.Output(path, show, names("outputs", outputs), alpha_threshold, bit_depth, quality)
-        if not isinstance(options.get("backdrop"), str | os.PathLike):
-            # A file stays a path, so that it is known for an input and never overwritten.
-            options.update(_with_pictures({"backdrop": options.get("backdrop")}))  # type: ignore[typeddict-item]
+        # A file stays a path, so that it is known for an input and never overwritten.
+        if not isinstance(options.get("backdrop"), str | os.PathLike | None):
+            options["backdrop"] = image("backdrop", options["backdrop"])
         return self._native.save(_seen_by(camera, options), output)
 
     def probe(
@@ -276,7 +276,8 @@ class Scene:
             vars(state).update(vars(said))
             keys = native_keys(state.keys, state.arrays)
             if state.kind != "loaded":
-                self._native.add(state.kind, keys, state.parent, state.arrays and state.arrays.build(), state.model)
+                geometry = state.arrays.build() if state.arrays else None
+                self._native.add(state.kind, keys, state.parent, geometry, state.model)
             if state.matrix is not None:
                 self._native.set_matrix(node, state.matrix)
             self._native.set(node, state.kind, keys, None)
@@ -306,8 +307,9 @@ class Scene:
         check_place(keys, matrix)
         if kind in KEYWORDS:
             state.arrays = Arrays(kind).changed({name: keys.pop(name) for name in KEYWORDS[kind] & keys.keys()})
-        state.kind, state.parent, state.model, state.keys = kind, parent and parent._node, model, owned_keys(keys)
-        geometry = state.arrays and state.arrays.build()
+        state.kind, state.model, state.keys = kind, model, owned_keys(keys)
+        state.parent = None if parent is None else parent._node
+        geometry = state.arrays.build() if state.arrays else None
 
         part = Part(self, self._native.add(kind, native_keys(state.keys, state.arrays), state.parent, geometry, model))
         self._states[part._node] = state
