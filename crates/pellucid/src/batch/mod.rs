@@ -39,7 +39,7 @@ pub struct Batch {
 }
 
 /// One input of a batch.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Job {
     /// A file, or `demo:NAME`.
     pub input: PathBuf,

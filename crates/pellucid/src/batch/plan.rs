@@ -9,7 +9,7 @@ use pellucid_scenefile::is_model;
 use rayon::prelude::*;
 
 use super::{Batch, Job, Record, Report, names};
-use crate::{Error, Output, Renderer, Result};
+use crate::{Error, Renderer, Result};
 
 /// The report's name in the output's folder, unless another is given.
 const REPORT: &str = ".pellucid-batch.jsonl";
@@ -31,7 +31,7 @@ impl Batch {
     /// With `resume`, jobs that the report shows to be done are left out.
     pub fn plan(&self, renderer: &Renderer, inputs: &[PathBuf], report: Option<&Path>, resume: bool) -> Result<Plan> {
         self.check_pattern()?;
-        let format = Output { path: self.path_of(&Job::default(), "view").into(), ..self.output.clone() }.check()?;
+        let format = self.output.check()?;
         for (_, view) in self.sides()? {
             RenderOptions { view: view.or(self.options.view), ..self.options.clone() }.check()?;
         }
