@@ -87,7 +87,7 @@ def annotation(schema):
 
 def test_the_stub_of_the_options_is_current():
     schema = json.loads(_native.schema())
-    options = schema["definitions"]["RenderOptions"]["properties"]
+    options = schema["properties"]["render"]["properties"]
     special = {"backdrop": "Any", "environment": "str | PathLike[str]"}
     stub = textwrap.dedent("""\
         # Generated from the declaration in crates/core: UPDATE_DOCS=1 pytest -k stub
