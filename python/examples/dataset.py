@@ -20,7 +20,7 @@ objects = [scene.add_model(path) for path in sys.argv[1:]] or [
 ]
 
 low, high = np.array(scene.info()["bounds"])
-middle, distance = (low + high) / 2, 1.5 * np.linalg.norm(high - low)
+middle, distance = (low + high) / 2, 1.2 * np.linalg.norm(high - low)
 angles = np.arange(12) * 2 * np.pi / 12
 cameras = [
     pellucid.Camera.look_at(middle + distance * np.array([np.sin(angle), 0.35, np.cos(angle)]), middle, fov=35)

@@ -9,6 +9,7 @@ longitude, latitude = np.meshgrid(np.arange(160) * 2 * np.pi / 160, np.linspace(
 directions = np.stack(
     [np.cos(latitude) * np.sin(longitude), np.sin(latitude), np.cos(latitude) * np.cos(longitude)], -1
 )
+directions = directions.round(12)  # so that each pole is exactly one point
 grid = np.arange(longitude.size).reshape(longitude.shape)
 east = np.roll(grid, -1, axis=1)
 quads = np.stack([grid[:-1], east[:-1], east[1:], grid[1:]], axis=-1).reshape(-1, 4)

@@ -99,9 +99,10 @@ def _native_batch(settings: Settings) -> _native.Batch:
 
 def _run_on(client: Any, settings: Settings, plan: _native.Plan, heard: Callable[[str], None]) -> None:
     """Dask runs a job again if its worker dies, which is safe since a file takes its name only once it is whole."""
-    from distributed import as_completed
+    import distributed
 
     jobs = plan.jobs()
+    as_completed: Any = distributed.as_completed
     draw = functools.partial(_draw, settings)
     waiting = dict(zip(client.map(draw, jobs, key="pellucid", pure=False), jobs, strict=True))
     try:

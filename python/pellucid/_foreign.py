@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from typing import Any
 
 import numpy as np
@@ -57,9 +58,13 @@ def _of_trimesh(mesh: Any, painted: bool) -> Piece:
 
 def _of_pyvista(mesh: Any, given: dict[str, Any], painted: bool) -> list[Piece]:
     name = given["scalars"] if isinstance(given.get("scalars"), str) else None
+    if hasattr(mesh, "cast_to_polydata"):
+        mesh = mesh.cast_to_polydata()
     if not hasattr(mesh, "is_all_triangles"):
         name = name or (None if painted else getattr(mesh, "active_scalars_name", None))
-        mesh = mesh.extract_surface()
+        # Newer versions warn unless the algorithm is named, and older ones lack the keyword.
+        named = "algorithm" in inspect.signature(mesh.extract_surface).parameters
+        mesh = mesh.extract_surface(algorithm="dataset_surface") if named else mesh.extract_surface()
     elif not painted:
         name = mesh.active_scalars_name
     if mesh.n_points and not mesh.is_all_triangles and mesh.n_cells > mesh.n_verts + mesh.n_lines:
@@ -71,11 +76,11 @@ def _of_pyvista(mesh: Any, given: dict[str, Any], painted: bool) -> list[Piece]:
     found: list[tuple[str, dict[str, Any], Any]] = []
     first_face = mesh.n_verts + mesh.n_lines
     if mesh.n_cells > first_face:
-        keys = {"faces": mesh.faces.reshape(-1, 4)[:, 1:], "normals": mesh.point_data.active_normals}
+        keys = {"faces": mesh.faces.reshape(-1, 4)[:, 1:]}
         if mesh.active_texture_coordinates is not None:
             keys["uvs"] = np.asarray(mesh.active_texture_coordinates)[:, :2] * (1, -1) + (0, 1)
-        if given.get("smooth") is not None:
-            keys["normals"] = None
+        if given.get("smooth"):
+            keys["normals"] = mesh.point_data.active_normals
         found.append(("mesh", keys, slice(first_face, None)))
     if mesh.n_lines:
         segments, cells = _segments(mesh.lines)

@@ -1,5 +1,4 @@
 # Generated from the declaration in crates/core: UPDATE_DOCS=1 pytest -k stub
-# ruff: noqa: E501
 from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Literal, TypedDict

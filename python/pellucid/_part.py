@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from pellucid._scene import Scene
 
 _PLACE_KEYS = ("position", "rotation", "scale")
+#: Lines and points are not shaded, so white ones would be lost on the pale background.
+_SLATE = "#657389"
 
 
 class State:
@@ -36,8 +38,10 @@ class State:
         self.keys: dict[str, Any] = {}
 
 
-def native_keys(keys: dict[str, Any], arrays: Arrays | None) -> dict[str, Any]:
-    """The keys, with the texture that a mesh's scalars are looked up in."""
+def native_keys(keys: dict[str, Any], arrays: Arrays | None, parent: int | None) -> dict[str, Any]:
+    """The keys, with the texture that a mesh's scalars are looked up in, or a colour for lines that have none."""
+    if arrays and arrays.kind in ("lines", "points") and arrays.colors is None and parent is None:
+        return {**keys, "color": _SLATE if keys.get("color") is None else keys["color"]}
     if arrays is None or arrays.palette is None:
         return keys
     if keys.get("texture") is not None:
@@ -139,6 +143,7 @@ class Part:
         matrix = None if keys.get("transform") is None else matrix_rows(keys["transform"])
         keys.pop("transform", None)
         instances = [instance_bytes(keys.pop("instances"))] if "instances" in keys else []
+        restyles = keys.keys() - {"vertices"}
         arrays, moved, geometry = state.arrays, state.moved, None
         if arrays is not None and (given := {name: keys.pop(name) for name in KEYWORDS[state.kind] & keys.keys()}):
             arrays = arrays.changed(given)
@@ -148,9 +153,9 @@ class Part:
             geometry = native.moved(self._node, moved)
         check_place(keys, matrix)
 
-        if keys or (arrays and state.arrays and arrays.palette is not state.arrays.palette):
+        if restyles:
             keys = {**state.keys, **owned_keys(keys)}
-            native.set(self._node, state.kind, native_keys(keys, arrays), geometry)
+            native.set(self._node, state.kind, native_keys(keys, arrays, state.parent), geometry)
             state.keys = keys
         elif geometry is not None:
             native.set_geometry(self._node, geometry)

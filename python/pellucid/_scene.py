@@ -274,7 +274,7 @@ class Scene:
         for node, said in sorted(states.items()):
             state = self._states[node] = State()
             vars(state).update(vars(said))
-            keys = native_keys(state.keys, state.arrays)
+            keys = native_keys(state.keys, state.arrays, state.parent)
             if state.kind != "loaded":
                 geometry = state.arrays.build() if state.arrays else None
                 self._native.add(state.kind, keys, state.parent, geometry, state.model)
@@ -311,7 +311,8 @@ class Scene:
         state.parent = None if parent is None else parent._node
         geometry = state.arrays.build() if state.arrays else None
 
-        part = Part(self, self._native.add(kind, native_keys(state.keys, state.arrays), state.parent, geometry, model))
+        keys = native_keys(state.keys, state.arrays, state.parent)
+        part = Part(self, self._native.add(kind, keys, state.parent, geometry, model))
         self._states[part._node] = state
         if matrix is not None:
             part._set_matrix(matrix)
@@ -327,6 +328,8 @@ class Scene:
             del keys["scalars"]
         if len(found) == 1 and "transform" not in found[0][1]:
             kind, own = found[0]
+            if kind != "mesh":
+                keys.pop("smooth", None)
             return self._add(kind, own | keys)
         arrays = {name: keys.pop(name) for name in KEYWORDS["mesh"] & keys.keys()}
 

@@ -58,4 +58,5 @@ def test_pyvista_meshes():
     mixed.cell_data["paint"] = np.array([GREEN, RED], np.uint8)
     scene = scene_of(mixed, width=4)
     assert [rgb(scene, *pixel) for pixel in [(25, 25), (10, 20), (20, 10)]] == [RED, GREEN, GREEN]
-    assert rgb(scene_of(pyvista.PolyData([[0.0, 0, 0]]), color="lime", width=4)) == GREEN
+    for cloud in pyvista.PolyData([[0.0, 0, 0]]), pyvista.PointSet([[0.0, 0, 0]]):
+        assert rgb(scene_of(cloud, color="lime", width=4, smooth=True)) == GREEN

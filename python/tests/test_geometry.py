@@ -105,6 +105,14 @@ def test_lines_and_points():
     assert box(front(scene, outputs="id").id == dot.id) == (8, 11, 8, 11)
 
 
+def test_points_without_a_colour_show_on_the_default_background():
+    scene = pellucid.Scene()
+    dot = scene.add_points([[0, 0, 0]], width=4)
+    assert min(rgb(scene, 0, 0, background=None)) - max(rgb(scene, background=None)) > 64
+    dot.update(colors=[GREEN])
+    assert rgb(scene) == GREEN
+
+
 def test_billboards_face_the_camera():
     scene = pellucid.Scene()
     part = scene.add_billboards([[0, 0, 0]], 2, texture={"image": CHECKS, "mag_filter": "nearest"})

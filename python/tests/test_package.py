@@ -56,9 +56,9 @@ def test_the_data_set_unprojects_onto_its_box():
         assert (view["amodal"] >= view["visible"]).all()
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
+@pytest.mark.parametrize("page", [ROOT / "docs/python.md", *ROOT.glob("README.md")], ids=lambda page: page.name)
 def test_the_code_in_the_manual_runs(page):
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+    blocks = re.findall(r"^```python\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
     assert blocks
     Path("page.py").write_text("\n".join(blocks))
     runpy.run_path("page.py")
@@ -91,7 +91,6 @@ def test_the_stub_of_the_options_is_current():
     special = {"backdrop": "Any", "environment": "str | PathLike[str]"}
     stub = textwrap.dedent("""\
         # Generated from the declaration in crates/core: UPDATE_DOCS=1 pytest -k stub
-        # ruff: noqa: E501
         from collections.abc import Sequence
         from os import PathLike
         from typing import Any, Literal, TypedDict
