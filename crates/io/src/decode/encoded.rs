@@ -84,28 +84,25 @@ impl<'a> Encoded<'a> {
     fn rgba(&self) -> ImageResult<Vec<[u8; 4]>> {
         let decoder = self.decoder()?;
         let (color, count) = (decoder.color_type(), self.texels() as usize);
-        if !matches!(color, ColorType::Rgb8 | ColorType::Rgba8) {
-            let mut image = DynamicImage::from_decoder(decoder)?;
-            if is_linear(color) {
-                let mut light = image.into_rgba32f();
-                light.pixels_mut().flat_map(|p| &mut p.0[..3]).for_each(|c| *c = pellucid_frame::encode_srgb(*c));
-                image = light.into();
+        let widen = match color {
+            ColorType::L8 => |bytes: &mut _| widen(bytes, |[grey]| [grey, grey, grey, u8::MAX]),
+            ColorType::La8 => |bytes: &mut _| widen(bytes, |[grey, alpha]| [grey, grey, grey, alpha]),
+            ColorType::Rgb8 => |bytes: &mut _| widen(bytes, |[red, green, blue]| [red, green, blue, u8::MAX]),
+            ColorType::Rgba8 => |_: &mut _| (),
+            _ => {
+                let mut image = DynamicImage::from_decoder(decoder)?;
+                if is_linear(color) {
+                    let mut light = image.into_rgba32f();
+                    light.pixels_mut().flat_map(|p| &mut p.0[..3]).for_each(|c| *c = pellucid_frame::encode_srgb(*c));
+                    image = light.into();
+                }
+                return Ok(image.into_rgba8().as_chunks().0.to_vec());
             }
-            return Ok(image.into_rgba8().as_chunks().0.to_vec());
-        }
-        let out_of_memory = |()| std::io::Error::from(std::io::ErrorKind::OutOfMemory);
-        let mut texels: Vec<[u8; 4]> = bytemuck::try_zeroed_vec(count).map_err(out_of_memory)?;
+        };
+        let mut texels = vec![[0; 4]; count];
         let bytes = texels.as_flattened_mut();
-        if color == ColorType::Rgba8 {
-            decoder.read_image(bytes)?;
-        } else {
-            decoder.read_image(&mut bytes[count..])?;
-            for k in 0..count {
-                let rgb = &bytes[count + 3 * k..][..3];
-                let texel = [rgb[0], rgb[1], rgb[2], u8::MAX];
-                bytes[4 * k..][..4].copy_from_slice(&texel);
-            }
-        }
+        decoder.read_image(&mut bytes[count * usize::from(4 - color.channel_count())..])?;
+        widen(bytes);
         Ok(texels)
     }
 
@@ -133,6 +130,20 @@ impl<'a> Encoded<'a> {
             Some(name) => Error::new(&self.file, format!("{name}: {cause}")),
             None => Error::new(&self.file, cause),
         }
+    }
+}
+
+/// Fills `bytes` with texels, from the narrower pixels at its end.
+fn widen<const N: usize>(bytes: &mut [u8], texel: impl Fn([u8; N]) -> [u8; 4]) {
+    // A run is copied aside first, so that the loop over it has no overlap and can use vectors.
+    const RUN: usize = 1024;
+    let (count, mut aside) = (bytes.len() / 4, [[0; N]; RUN]);
+    for start in (0..count).step_by(RUN) {
+        let pixels = &mut aside[..RUN.min(count - start)];
+        let length = pixels.len() * N;
+        pixels.as_flattened_mut().copy_from_slice(&bytes[count * (4 - N) + start * N..][..length]);
+        let places = bytes[4 * start..].as_chunks_mut().0;
+        places.iter_mut().zip(pixels).for_each(|(place, pixel)| *place = texel(*pixel));
     }
 }
 

@@ -17,6 +17,10 @@ use crate::{ErrorKind, LoadOptions, Result, Source};
 
 /// The most texels in all the textures of one model.
 pub const MAX_TOTAL_TEXELS: u64 = 1 << 31;
+/// What a texel takes once it is drawn: itself, and its share of a mip chain.
+const BYTES_PER_TEXEL: u64 = 15;
+/// Memory that is not worth asking for in advance.
+const ALWAYS_AT_HAND: u64 = 256 << 20;
 
 /// Where an encoded image is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,12 +109,21 @@ impl Source {
         Ok(places.into_iter().map(|place| images[place?].clone()).collect())
     }
 
-    /// Counts the texels of an image against [`MAX_TOTAL_TEXELS`]. Only a loader with a decoder of its own calls this.
+    /// Counts the texels of an image against [`MAX_TOTAL_TEXELS`] and the memory at hand, for a loader's own decoder.
     pub fn reserve_texels(&self, texels: u64) -> Result<()> {
-        if self.texels().fetch_add(texels, Ordering::Relaxed).saturating_add(texels) > MAX_TOTAL_TEXELS {
+        let total = self.texels().fetch_add(texels, Ordering::Relaxed).saturating_add(texels);
+        if total > MAX_TOTAL_TEXELS {
             let cause = format!("the textures together are larger than the limit of {MAX_TOTAL_TEXELS} texels");
             return Err(self.error(cause).of_kind(ErrorKind::Refused));
         }
+        // A tiny file can hold a huge flat picture. Asking for the room, which touches none of it, turns a later abort
+        // under a memory cap into an error now.
+        let (bytes, mut room) = (total * BYTES_PER_TEXEL, Vec::<u8>::new());
+        if bytes > ALWAYS_AT_HAND && room.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX)).is_err() {
+            let cause = format!("there is not enough memory: the textures need at least {} MiB", bytes >> 20);
+            return Err(self.error(cause).of_kind(ErrorKind::Refused));
+        }
+        std::hint::black_box(room);
         Ok(())
     }
 

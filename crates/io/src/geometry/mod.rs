@@ -93,7 +93,9 @@ pub(crate) fn neutral_color(topology: Topology) -> [f32; 4] {
 /// The two-sided material of a mesh that has none. It leaves vertex colours as they are.
 pub(crate) fn default_material(data: &MeshData) -> Material {
     let color = if data.colors.is_empty() { neutral_color(data.topology) } else { [1.0; 4] };
-    Material { color, ..Material::default() }
+    // Colours and texture coordinates mostly come from scans, whose highlights are already in their pictures.
+    let roughness = if data.colors.is_empty() && data.uvs.is_empty() { 0.6 } else { 0.85 };
+    Material { color, roughness, ..Material::default() }
 }
 
 /// Mends the normals of a mesh whose indices are in range, and gives it a material.

@@ -40,6 +40,7 @@ pub fn load(source: &Source) -> Result<Loaded> {
     blocks.par_iter_mut().try_for_each(|block| block.mend_concave(source, &vertices.positions))?;
     let Outline { mut nodes, groups, libraries, materials } = Outline::new(source, origin, &blocks);
     if groups.is_empty() {
+        check_cloud(source, &vertices, &libraries)?;
         let data = point_cloud(vertices);
         let material = geometry::default_material(&data);
         nodes[0].parts.push(geometry::part(source, data, material)?);
@@ -107,6 +108,19 @@ fn warn<'a>(source: &Source, blocks: impl Iterator<Item = (usize, &'a Block)> + 
         {
             source.optional::<()>(Err(text::locate(source, start, fault)))?;
         }
+    }
+    Ok(())
+}
+
+/// Faces come last, so a file that is cut off early looks like a point cloud.
+fn check_cloud(source: &Source, vertices: &Vertices, libraries: &[String]) -> Result<()> {
+    let last = source.range(source.size() - 1..source.size(), &mut Vec::new())?.to_vec();
+    if !last.into_iter().any(text::is_line_end) {
+        if !vertices.uvs.is_empty() || !libraries.is_empty() {
+            return Err(source.error("the file is cut off: it ends within a line, before any face"));
+        }
+        source
+            .warn("the file may be cut off: it ends within a line, before any face; its vertices are drawn as points");
     }
     Ok(())
 }

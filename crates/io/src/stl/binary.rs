@@ -21,6 +21,9 @@ pub(super) fn fits_exactly(head: &[u8], size: usize) -> bool {
 }
 
 pub(super) fn read(source: &Source, head: &[u8]) -> Result<Vec<Node>> {
+    if head.iter().all(|&byte| byte == 0) {
+        return Err(source.error("it holds no geometry: it begins with nothing but zeros"));
+    }
     let count = triangle_count(source, head)?;
     geometry::check_count(source, 3 * count, "vertices")?;
     let mut positions: Vec<[f32; 3]> = geometry::zeroed(source, 3 * count)?;

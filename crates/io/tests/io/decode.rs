@@ -37,6 +37,19 @@ fn content_tells_the_format() {
 }
 
 #[test]
+fn narrow_pixels_widen_to_texels() {
+    let noise = |x: u32, y: u32| image::Rgba([1, 3, 5, 7].map(|step| ((x + 67 * y) * step % 251) as u8));
+    let picture = DynamicImage::from(image::RgbaImage::from_fn(67, 53, noise));
+    let narrow: [DynamicImage; 3] =
+        [picture.to_luma8().into(), picture.to_luma_alpha8().into(), picture.to_rgb8().into()];
+    for picture in narrow {
+        let mut bytes = Cursor::new(Vec::new());
+        picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
+        assert_eq!(decode(bytes.get_ref()).unwrap().texels().concat(), picture.to_rgba8().into_raw());
+    }
+}
+
+#[test]
 fn a_color_key_clears_exactly_its_color() {
     let bytes = bmp([2, 1], 24, &[0, 0, 0, 0, 0, 1, 0, 0]);
     let image = model().image(ImageRequest { color_key: Some([0; 3]), ..ImageRequest::embedded("", &bytes) }).unwrap();
@@ -58,7 +71,8 @@ fn sizes_are_checked_before_decoding() {
     assert_says(error, "20000x4 is larger than the limit of 16384");
     assert_says(decode(&bmp([16_000, 16_000], 24, &[0; 64])).unwrap_err(), "118 bytes cannot hold 16000x16000");
     let source = model();
-    source.reserve_texels(pellucid_io::MAX_TOTAL_TEXELS).unwrap();
+    // These are counted whether or not this machine has the memory for them.
+    drop(source.reserve_texels(pellucid_io::MAX_TOTAL_TEXELS));
     assert_says(source.images(&[ImageRequest::embedded("", &png([1, 1], &[[0; 4]]))]).unwrap_err(), "together");
 }
 

@@ -109,6 +109,14 @@ fn lines_points_and_clouds() {
 }
 
 #[test]
+fn a_file_that_is_cut_off_before_its_faces_is_not_silently_a_cloud() {
+    assert_eq!(warnings(&load("a.obj", SQUARE)), "");
+    assert_says(warnings(&load("a.obj", format!("{SQUARE}v 1 2 3.1"))), "may be cut off");
+    assert_says(refusal("a.obj", format!("{SQUARE}vt 0.5 0.")), "is cut off");
+    assert_says(refusal("a.obj", format!("mtllib a.mtl\n{SQUARE}v 1 2 3.1")), "is cut off");
+}
+
+#[test]
 fn vertex_colors_are_srgb_up_to_1_or_255() {
     for (color, expected) in [
         ("1 0.5 0", [1.0, HALF, 0.0, 1.0]),

@@ -94,6 +94,7 @@ fn broken_text_is_refused() {
         ":13: a facet does not",
     );
     assert_says(refusal("a.stl", "solid\nendsolid\n"), "no geometry");
+    assert_says(refusal("a.stl", [0; 84 + 50 * 30]), "nothing but zeros");
     assert_says(refusal("a.stl", "404: Not Found"), "not a word of an STL file");
     assert_says(warnings(&load("a.stl", format!("solid\n{FACET}"))), "may be cut off");
 }
