@@ -4,7 +4,11 @@ use std::path::{Path, PathBuf};
 
 use crate::sandbox::Sandbox;
 
-fn models(folder: &Path) -> Vec<PathBuf> {
+pub fn folder() -> PathBuf {
+    std::path::absolute(std::env::var_os("PELLUCID_DATA").expect("PELLUCID_DATA names a folder")).unwrap()
+}
+
+pub fn models(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let is_model = |path: &Path| {
         let extension = path.extension().unwrap_or_default();
@@ -18,8 +22,7 @@ fn models(folder: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs PELLUCID_DATA"]
 fn every_model_draws_something_with_no_options() {
-    let data = std::path::absolute(std::env::var_os("PELLUCID_DATA").expect("PELLUCID_DATA names a folder")).unwrap();
-    let sandbox = Sandbox::new();
+    let (data, sandbox) = (folder(), Sandbox::new());
     let mut failures = Vec::new();
     for kind in ["gltf", "gltf-conformance", "obj", "stl", "ply"] {
         let models = models(&data.join(kind));

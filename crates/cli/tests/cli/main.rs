@@ -3,6 +3,7 @@
 mod animation;
 mod batch;
 mod beside;
+mod conformance;
 mod data;
 mod failures;
 mod guide;
