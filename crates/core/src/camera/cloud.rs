@@ -42,10 +42,10 @@ impl<'a> Cloud<'a> {
         self.bounds.center()
     }
 
-    /// Half the diagonal, or 1 for a single point.
+    /// Half the diagonal, or 1 for a single point. Far from the origin it is at least a step that survives rounding.
     pub fn radius(&self) -> f64 {
         let radius = self.bounds.min.distance(self.bounds.max) / 2.0;
-        if radius > 0.0 { radius } else { 1.0 }
+        f64::max(if radius > 0.0 { radius } else { 1.0 }, 1e-12 * self.middle().abs().max_element())
     }
 
     /// The greatest value of each of some measures over all points, after each of some transforms.

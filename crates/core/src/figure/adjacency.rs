@@ -59,7 +59,7 @@ impl Adjacency {
 }
 
 /// For each vertex, the first one at the same place.
-fn weld(positions: &[[f32; 3]]) -> Vec<u32> {
+pub(super) fn weld(positions: &[[f32; 3]]) -> Vec<u32> {
     // Adding zero makes -0 and 0 the same bits.
     let keyed = |(index, position): (usize, &[f32; 3])| (position.map(|x| (x + 0.0).to_bits()), index as u32);
     let mut sorted: Vec<_> = positions.par_iter().with_min_len(CHUNK).enumerate().map(keyed).collect();

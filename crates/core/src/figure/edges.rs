@@ -47,7 +47,7 @@ impl Edges {
         let color = options.edge_color.unwrap_or(if dark_background { LIGHT } else { DARK });
         let mut edges = Self {
             meshes: HashMap::new(),
-            crease: creases.then(|| options.crease_angle.unwrap_or(DEFAULT_CREASE_ANGLE).to_radians().cos()),
+            crease: creases.then(|| crease_cosine(options)),
             outline,
             material: Arc::new(Material {
                 name: "edges".into(),
@@ -112,6 +112,11 @@ impl Edges {
             turns && !self.is_crease(normals)
         }))
     }
+}
+
+/// Faces whose normals have a lesser cosine meet at a crease.
+pub(super) fn crease_cosine(options: &RenderOptions) -> f64 {
+    options.crease_angle.unwrap_or(DEFAULT_CREASE_ANGLE).to_radians().cos()
 }
 
 fn address(mesh: &Mesh) -> usize {

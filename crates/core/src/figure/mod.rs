@@ -6,6 +6,7 @@ mod caps;
 mod edges;
 mod paint;
 mod section;
+mod smooth;
 mod style;
 
 pub(crate) use caps::caps;

@@ -7,12 +7,16 @@ use glam::DAffine3;
 use pellucid_frame::{Blend, Cull, Draw, Map, Material, Mesh, State, Topology};
 
 use super::Style;
+use super::edges::crease_cosine;
+use super::smooth::smooth;
 use crate::{Color, Part, RenderOptions};
 
 pub(super) const DEFAULT_LINE_WIDTH: f64 = 1.5;
 const DEFAULT_POINT_SIZE: f64 = 3.0;
 /// The share of what lies behind clear glass that shows when there is no light to draw glass by.
 const UNLIT_GLASS: f32 = 0.75;
+/// In linear light: 231 of 255.
+const NEARLY_WHITE: f32 = 0.8;
 
 /// A part, ready to be drawn anywhere.
 #[derive(Debug)]
@@ -28,17 +32,28 @@ impl Painted {
         let Self { state, opacity, width, .. } = *self;
         Draw { mesh, material: self.part.material.clone(), transform, state, opacity, width, lift: 0.0, id }
     }
+
+    /// Whether it is white, or nearly so, all over and with no shading.
+    pub fn is_flat_white(&self) -> bool {
+        let Part { mesh, material, .. } = &self.part;
+        let is_white = |color: &[f32; 4]| color[..3].iter().all(|&channel| channel > NEARLY_WHITE);
+        let unshaded = material.unlit || (mesh.topology() != Topology::Triangles && mesh.normals().is_empty());
+        let plain = !material.maps.contains_key(&Map::Color);
+        unshaded && plain && is_white(&material.color) && mesh.colors().iter().all(is_white)
+    }
 }
 
 /// A material, and the bits of its new colour.
 type Restyling = (*const Material, Option<[u32; 4]>);
+/// A mesh, whether it is smoothed, and whether it loses its colours.
+type Reshaping = (*const Mesh, bool, bool);
 
 /// Applies styles. Parts that shared a material or a mesh still do afterwards.
 pub(crate) struct Painter<'a> {
     options: &'a RenderOptions,
     /// Each entry keeps its original alive, so that no other can take its address.
     materials: HashMap<Restyling, [Arc<Material>; 2]>,
-    meshes: HashMap<*const Mesh, [Arc<Mesh>; 2]>,
+    meshes: HashMap<Reshaping, [Arc<Mesh>; 2]>,
 }
 
 impl<'a> Painter<'a> {
@@ -71,9 +86,14 @@ impl<'a> Painter<'a> {
             let restyled = || [material.clone(), Arc::new(restyle(material, unlit, style.color))];
             part.material = self.materials.entry(key).or_insert_with(restyled)[1].clone();
         }
-        if style.color.is_some() && !part.mesh.colors().is_empty() {
-            let bleached = || [part.mesh.clone(), bleach(&part.mesh)];
-            part.mesh = self.meshes.entry(Arc::as_ptr(&part.mesh)).or_insert_with(bleached)[1].clone();
+        let faceted = part.mesh.topology() == Topology::Triangles && part.mesh.normals().is_empty();
+        let smoothed = options.smooth == Some(true) && faceted && part.deformer.is_none();
+        let bleached = style.color.is_some() && !part.mesh.colors().is_empty();
+        if smoothed || bleached {
+            let crease = smoothed.then(|| crease_cosine(options));
+            let reshaped = || [part.mesh.clone(), reshape(&part.mesh, crease, bleached)];
+            let key = (Arc::as_ptr(&part.mesh), smoothed, bleached);
+            part.mesh = self.meshes.entry(key).or_insert_with(reshaped)[1].clone();
         }
         Painted { part, state, opacity, width: material.width.unwrap_or(width as f32) }
     }
@@ -97,9 +117,11 @@ fn restyle(original: &Material, unlit: bool, color: Option<Color>) -> Material {
     Material { metallic: 0.0, roughness, emissive: [0.0; 3], specular_glossiness: None, ..material }
 }
 
-/// The same mesh with white vertex colours of the same alpha.
-fn bleach(mesh: &Arc<Mesh>) -> Arc<Mesh> {
-    let mut data = mesh.to_data();
-    data.colors.iter_mut().for_each(|color| color[..3].fill(1.0));
+/// The same mesh, smoothed up to a crease's cosine if one is given, and if `bleached`, with white vertex colours.
+fn reshape(mesh: &Arc<Mesh>, crease: Option<f64>, bleached: bool) -> Arc<Mesh> {
+    let mut data = crease.map_or_else(|| mesh.to_data(), |crease| smooth(mesh, crease));
+    if bleached {
+        data.colors.iter_mut().for_each(|color| color[..3].fill(1.0));
+    }
     Mesh::new(data).map_or_else(|_| mesh.clone(), Arc::new)
 }

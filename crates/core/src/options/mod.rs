@@ -88,7 +88,7 @@ options! {
     "Picture" {
         /// Width and height in pixels (default: 1280x720, or the backdrop's)
         size: Option<[u32; 2]> = "WxH",
-        /// #rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: a pale grey)
+        /// #rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: white, or grey behind unlit white)
         background: Option<Color> = "COLOUR",
         /// A picture behind the scene, scaled to cover the frame
         backdrop: Option<PathBuf> = "FILE",
@@ -162,6 +162,8 @@ options! {
         outline: Option<bool> = "BOOL",
         /// Draw creases and open borders
         edges: Option<bool> = "BOOL",
+        /// Shade meshes that have no normals smoothly between their creases
+        smooth: Option<bool> = "BOOL",
         /// The least bend between two faces that is a crease (default: 30)
         crease_angle: Option<f64> = "DEG",
         /// The colour of outlines and edges (default: dark, or light on a dark background)

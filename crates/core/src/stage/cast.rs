@@ -83,6 +83,11 @@ impl<'a> Cast<'a> {
         self.members.iter().flat_map(|member| &member.parts).map(|painted| &*painted.part.mesh)
     }
 
+    /// Whether a part would not show against white.
+    pub fn has_flat_white(&self) -> bool {
+        self.members.iter().flat_map(|member| &member.parts).any(Painted::is_flat_white)
+    }
+
     pub fn has_generators(&self) -> bool {
         self.members.iter().any(|member| member.generated.is_some())
     }

@@ -23,7 +23,10 @@ use crate::figure::{Edges, Sections, backdrop};
 use crate::{Color, Error, RenderOptions, Scene};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
-const DEFAULT_BACKGROUND: Color = Color::hex(0xe4e6e9);
+/// The default background: a page's, which the tone curve keeps every lit surface short of.
+const WHITE: Color = Color::hex(0xffffff);
+/// The default where a part would vanish on white.
+const GREY: Color = Color::hex(0xa4a8ae);
 const DEFAULT_FPS: f64 = 30.0;
 
 /// A scene and its options, with the work that is the same for every frame already done.
@@ -76,9 +79,9 @@ impl<'a> Stage<'a> {
         }
         let size = options.size.or(options.backdrop_image.as_ref().map(|image| image.size())).unwrap_or(DEFAULT_SIZE);
         let backdrop = options.backdrop_image.as_ref().map(|image| backdrop::cover(image, size)).transpose()?;
-        let background = options.background.unwrap_or(DEFAULT_BACKGROUND);
         let compass = Compass::new(options.up.or(scene.up));
         let cast = Cast::new(scene, &options)?;
+        let background = options.background.unwrap_or_else(|| if cast.has_flat_white() { GREY } else { WHITE });
         let motion = Motion::new(scene, &options)?;
         let start = motion.pose(0.0, None);
 

@@ -1,6 +1,7 @@
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DVec3, DVec4};
+use glam::{DVec3, DVec4, Vec3};
 use pellucid_core::{Node, Part, RenderOptions, Scene, prepare};
 use pellucid_frame::{Blend, Cull, Frame, Image, Material, Mesh, MeshData, Topology};
 
@@ -171,5 +172,38 @@ fn a_cap_fills_the_wall_of_a_closed_surface_and_nothing_else() {
     ];
     for (k, (datas, plane, expected)) in cases.into_iter().enumerate() {
         assert!((area(&datas, plane) - expected).abs() < 1e-3, "case {k}: {}", area(&datas, plane));
+    }
+}
+
+#[test]
+fn smoothing_rounds_gentle_bends_and_keeps_creases() {
+    // The wall of a prism with 24 sides, which bend by 15 degrees, and its lid.
+    let rim = |k: u32, y| Vec3::new(0.0, y, 1.0).rotate_y((k % 24) as f32 * TAU / 24.0).to_array();
+    let side = |k| [rim(k, 0.0), rim(k + 1, 0.0), rim(k + 1, 1.0), rim(k, 0.0), rim(k + 1, 1.0), rim(k, 1.0)];
+    let lid = |k| [[0.0, 1.0, 0.0], rim(k, 1.0), rim(k + 1, 1.0)];
+    let positions: Vec<_> = (0..24).flat_map(side).chain((0..24).flat_map(lid)).collect();
+    let prism = Mesh::new(MeshData { indices: (0..216).collect(), positions, ..MeshData::default() }).unwrap();
+    let prism = scene([node("prism", prism, alpha(1.0), [0.0; 3])]);
+    let error = |line| {
+        let mesh = frame(&prism, line).draws[0].mesh.clone();
+        let right = |k: usize| if k < 144 { Vec3::from(mesh.positions()[k]).with_y(0.0) } else { Vec3::Y };
+        (0..216).map(|k| right(k).distance(mesh.normals()[k].into())).fold(0.0, f32::max)
+    };
+    assert!(error("--smooth") < 1e-5);
+    assert!((error("--smooth --crease-angle 10") - 2.0 * 3.75_f32.to_radians().sin()).abs() < 1e-5);
+    assert!(frame(&prism, "").draws[0].mesh.normals().is_empty());
+}
+
+#[test]
+fn the_default_background_is_white_unless_a_part_would_vanish_on_it() {
+    let cloud = scene([node("cloud", points(vec![[0.0; 3]]), alpha(1.0), [0.0; 3])]);
+    for (scene, line, white) in [
+        (&one_cube(), "", true),
+        (&one_cube(), "--unlit", false),
+        (&one_cube(), "--unlit --part-color cube=yellow", true),
+        (&cloud, "", false),
+        (&cloud, "--background white", true),
+    ] {
+        assert_eq!(frame(scene, line).background[..3].iter().all(|&channel| channel > 0.999), white, "{line}");
     }
 }

@@ -116,3 +116,12 @@ fn an_animation_is_framed_whole_and_a_frame_alone_equals_it_in_a_run() {
     let alone = frame(&orbit, "--time 2.5");
     assert_eq!((alone.view, alone.draws[0].transform), (run[25].view, run[25].draws[0].transform));
 }
+
+#[test]
+fn the_eye_stands_clear_of_a_speck_at_any_distance() {
+    for distance in [0.0, 1e9, 1e21, 1e38] {
+        let view = frame(&scene([node("speck", points(vec![[0.0; 3]]), alpha(1.0), [distance; 3])]), "").view;
+        let depth = view.project([distance; 3].into()).z;
+        assert!(0.0 < view.near && view.near < depth && depth < view.far, "{view:?}");
+    }
+}
