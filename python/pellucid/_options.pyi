@@ -14,7 +14,7 @@ class RenderOptions(TypedDict, total=False):
     backend: Literal["cpu", "gpu"] | None
     """What draws the frames (default: cpu)"""
     background: str | ArrayLike | None
-    """#rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: a pale grey)"""
+    """#rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: white, or grey behind unlit white)"""
     blend_space: Literal["linear", "srgb"] | None
     """Blend in linear light, or in srgb as a classic 8-bit framebuffer does (default: linear)"""
     caps: bool | None
@@ -75,6 +75,8 @@ class RenderOptions(TypedDict, total=False):
     """Cut away one side of a plane: x, -z, y=1.5, y=25%, or a normal as in 1,1,0=50%"""
     size: ArrayLike | str | None
     """Width and height in pixels (default: 1280x720, or the backdrop's)"""
+    smooth: bool | None
+    """Shade meshes that have no normals smoothly between their creases"""
     target: ArrayLike | str | None
     """What the camera looks at (default: the middle of the scene)"""
     threads: int | None
