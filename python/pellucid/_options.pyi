@@ -14,7 +14,7 @@ class RenderOptions(TypedDict, total=False):
     backend: Literal["cpu", "gpu"] | None
     """What draws the frames (default: cpu)"""
     background: str | ArrayLike | None
-    """#rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: white, or grey behind unlit white)"""
+    """#rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: white; grey behind unlit white)"""
     blend_space: Literal["linear", "srgb"] | None
     """Blend in linear light, or in srgb as a classic 8-bit framebuffer does (default: linear)"""
     caps: bool | None

@@ -88,7 +88,7 @@ options! {
     "Picture" {
         /// Width and height in pixels (default: 1280x720, or the backdrop's)
         size: Option<[u32; 2]> = "WxH",
-        /// #rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: white, or grey behind unlit white)
+        /// #rrggbb, #rrggbbaa, a CSS name, numbers from 0 to 1, or transparent (default: white; grey behind unlit white)
         background: Option<Color> = "COLOUR",
         /// A picture behind the scene, scaled to cover the frame
         backdrop: Option<PathBuf> = "FILE",
