@@ -6,10 +6,13 @@
 
 use pellucid_frame::Compare;
 
-use super::ties::Ties;
+use super::ties::{KeyScale, Ties};
 use super::{Sorter, replay_word};
 use crate::simd::*;
 use crate::tile::{Block, BlockRows, Canvas, Cells, Depths, LEAST_RANK, Large, Layers, PLACE, Pass, Planes, Target};
+
+/// With more rows than this, their numbers would take too many of a key's bits unless the ranks were stretched.
+const DEEP: usize = 127;
 
 /// Scratch memory.
 #[derive(Default)]
@@ -158,6 +161,7 @@ impl<'a, S: Simd> Pile<'a, S> {
         grow(places, N * count, Places::default());
         let (simd, func, ranks, keys) =
             (block.x.simd, pass.early_test(target, block), planes.ranks(pass), &mut keys[..]);
+        let lost = if count > DEEP { 0 } else { rows.mask };
         kernel!(simd, {
             let (mut margin, mut cell, codes) = (simd.f(0.0), 0, &rows.cells.codes[rows.first..]);
             for (row, places) in places[..count].iter_mut().enumerate() {
@@ -177,11 +181,13 @@ impl<'a, S: Simd> Pile<'a, S> {
                     covered = depth.passing(func, covered, target.depths(block.number));
                 }
                 for s in 0..N {
-                    keys[s].0 =
-                        ((rank.samples[s].at_least(LEAST_RANK).bits() & !rows.mask) | number).only(covered[s]).into();
+                    keys[s].0 = ((rank.samples[s].at_least(LEAST_RANK).bits() & !lost) | (number & lost))
+                        .only(covered[s])
+                        .into();
                 }
                 (margin, cell) = (rank.margin.only(!code.simd_eq(0)).at_least(margin), cell + rows.stride);
             }
+            let scale = (count > DEEP).then(|| KeyScale::stretch(simd, keys.as_chunks_mut::<N>().0, count, rows.mask));
             sorter.sort::<S, N>(simd, keys, count);
             let mut steps = &mut keys.as_chunks_mut::<N>().0[..count];
             while let [rest @ .., last] = &*steps
@@ -190,7 +196,7 @@ impl<'a, S: Simd> Pile<'a, S> {
                 let depth = rest.len();
                 steps = &mut steps[..depth];
             }
-            ties.settle(pass, block, rows, ranks, steps, margin);
+            ties.settle(pass, block, rows, ranks, steps, margin, scale);
             for (keys, places) in steps.as_flattened().iter().zip(&mut *places) {
                 *places = Places::new(rows.words(simd.load(&keys.0)), &rows.cells.colors, 0);
             }

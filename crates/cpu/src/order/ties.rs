@@ -22,6 +22,36 @@ impl Contender {
     }
 }
 
+/// How the bits of each pixel's ranks were stretched over those of its keys.
+#[derive(Clone, Copy)]
+pub struct KeyScale<S: Simd> {
+    least: I<S>,
+    shift: I<S>,
+}
+
+impl<S: Simd> KeyScale<S> {
+    /// Turns the first `count` rows of whole ranks into keys.
+    #[inline(never)]
+    pub fn stretch<const N: usize>(simd: S, rows: &mut [[Lanes; N]], count: usize, row_mask: i32) -> Self {
+        kernel!(simd, {
+            let (mut least, mut most) = (simd.i(i32::MAX), simd.i(0));
+            for ranks in rows[..count].as_flattened() {
+                let ranks = simd.load(&ranks.0);
+                (least, most) = (least.min((ranks - 1) & i32::MAX), most.max(ranks));
+            }
+            // A float's exponent counts the range's bits, or one more.
+            let shift = (157 - ((most - least).max(1).float().bits() >> 23)).max(0);
+            for (row, number) in rows[..count].iter_mut().zip(1..) {
+                for keys in row {
+                    let ranks = simd.load(&keys.0);
+                    keys.0 = ((((ranks - least) << shift) & !row_mask) | number).only(ranks.simd_gt(0)).into();
+                }
+            }
+            Self { least, shift }
+        })
+    }
+}
+
 #[derive(Default)]
 pub struct Ties {
     /// For each step, the lanes whose key is close to the next step's.
@@ -40,6 +70,7 @@ impl Ties {
         planes: &[Quad],
         keys: &mut [[Lanes; N]],
         margin: F<S>,
+        scale: Option<KeyScale<S>>,
     ) {
         let simd = margin.simd;
         if keys.len() < 2 {
@@ -50,7 +81,11 @@ impl Ties {
             let (mut any, mut nearer) = (0, simd.load(&keys[0][sample].0));
             for (close, keys) in self.close.iter_mut().zip(&keys[1..]) {
                 let farther = simd.load(&keys[sample].0);
-                let gap = (nearer & !rows.mask).as_float() - (farther | rows.mask).as_float();
+                let mut ends = [nearer & !rows.mask, farther | rows.mask];
+                if let Some(KeyScale { least, shift }) = scale {
+                    ends = each!(k < 2, (ends[k] >> shift) + least);
+                }
+                let gap = ends[0].as_float() - ends[1].as_float();
                 *close = (gap.simd_le(margin + margin) & farther.simd_gt(0)).to_bitmask() as u16;
                 (any, nearer) = (any | *close, farther);
             }

@@ -12,6 +12,9 @@ use crate::simd::*;
 /// The weights of a fragment's texels add up to exactly this, so an even texture reads evenly.
 const TOTAL_WEIGHT: f32 = FULL as f32;
 
+/// A chain of more bytes than this is not likely to be in a near cache.
+const CACHED: usize = 1 << 20;
+
 /// Where sixteen fragments read.
 #[derive(Clone, Copy)]
 pub struct Place<S: Simd> {
@@ -151,6 +154,14 @@ impl<S: Simd> Sampling<S> {
     fn read(&self, chain: &MipChain, levels: &Levels, weighted: bool, texels: &mut [[F<S>; 4]]) {
         let (simd, source) = (self.simd, &chain.texels[..]);
         kernel!(simd, {
+            for Taps { places, level, .. } in &self.taps[..if size_of_val(source) > CACHED { self.count } else { 0 }] {
+                let pitch = level.map(|level| levels.0[level as usize][1] as usize);
+                for lane in [0, 3, 5, 10, 12, 15] {
+                    let upper = places[0].word(lane);
+                    prefetch(source, upper / 2);
+                    prefetch(source, pitch.map_or(places[1].word(lane), |pitch| upper + pitch) / 2);
+                }
+            }
             for Taps { weights, places, row, step, level, .. } in &self.taps[..self.count] {
                 let (out, is_added) = (&mut texels[*row], M::splat(simd, *step > 0));
                 if let Some(level) = level {

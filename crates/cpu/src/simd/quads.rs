@@ -29,6 +29,11 @@ impl Places {
         Self { words: words.bitcast::<u32x16<S>>().min(last).into(), last }
     }
 
+    #[inline(always)]
+    pub fn word(&self, lane: usize) -> usize {
+        self.words[lane] as usize
+    }
+
     /// Vector `k` of the quads at each of these offsets from the places.
     #[inline(always)]
     #[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]

@@ -99,22 +99,22 @@ impl<S: Simd> Nearby<S> {
 }
 
 impl Outline {
+    /// Within some blocks of its box.
     #[inline(always)]
-    pub fn of<S: Simd, const N: usize>(batch: &Batch<S>, lane: usize) -> Self {
-        let touched = blocks_within([batch.left[lane], batch.top[lane]], [batch.right[lane], batch.bottom[lane]]);
+    pub fn of<S: Simd, const N: usize>(batch: &Batch<S>, lane: usize, touched: u64) -> Self {
         let mut outline = Self::touching::<S, N>(batch, lane, touched);
         outline.refine::<S, N>(batch.top.simd);
         outline
     }
 
-    /// The same, faster for a small triangle, which is then not known to fill any block.
+    /// Within the blocks that are open to it. This is faster for a small triangle, which is then not known to fill any.
     #[inline(always)]
     pub fn near<S: Simd, const N: usize>(batch: &Batch<S>, nearby: &Nearby<S>, lane: usize) -> Self {
         let lane = lane % LANES;
         if nearby.known >> lane & 1 == 0 {
-            return Self::of::<S, N>(batch, lane);
+            return Self::of::<S, N>(batch, lane, batch.open[lane]);
         }
-        Self::touching::<S, N>(batch, lane, (nearby.touched[lane] as u64) << nearby.first[lane])
+        Self::touching::<S, N>(batch, lane, (nearby.touched[lane] as u64) << nearby.first[lane] & batch.open[lane])
     }
 
     #[inline(always)]

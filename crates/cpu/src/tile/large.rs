@@ -62,7 +62,10 @@ impl LargeTriangles {
         let (planned, ranks) = (&pass.plan.draws[draw], planes.ranks(pass));
         kernel!(batch.top.simd, {
             for lane in set_bits(batch.large) {
-                let (outline, place) = (Outline::of::<S, N>(batch, lane), first + lane);
+                let (outline, place) = (
+                    Outline::of::<S, N>(batch, lane, if pass.culls { batch.open[lane] } else { batch.blocks(lane) }),
+                    first + lane,
+                );
                 if outline.touched == 0 {
                     continue;
                 }

@@ -88,7 +88,10 @@ pub struct Pass<'a, const N: usize> {
     pub tests_late: bool,
     /// The test that they take before that.
     pub depth_func: Compare,
-    /// Whether any has an alpha test.
+    /// Whether there are depths to test against, and whether ranked triangles are worth dropping by them.
+    pub has_depth: bool,
+    pub culls: bool,
+    /// Whether any ranked draw has an alpha test.
     pub discards: bool,
 }
 
@@ -217,9 +220,11 @@ impl<S: Simd> Worker<S> {
                 replays,
                 tests_late,
                 depth_func,
+                has_depth,
+                culls: unranked > 0 && !tests_late,
                 discards,
             };
-            self.target.clear(&pass, has_depth);
+            self.target.clear(&pass);
             if unranked > 0 {
                 self.owners.clear();
                 (0..unranked).for_each(|run| self.store_run(&pass, run));
@@ -248,7 +253,9 @@ impl<S: Simd> Worker<S> {
         let mut base = places.start;
         for first in places.clone().step_by(LANES) {
             let (record, batch) = (first - base, &mut self.batch);
-            if batch.set_up(pass, draw, &self.contents, first..places.end, &mut self.planes) {
+            if batch.set_up(pass, draw, &self.contents, first..places.end, &mut self.planes)
+                && (!pass.culls || batch.drop_hidden::<N>(&mut self.target))
+            {
                 let has_spans =
                     batch.live != batch.large && self.spans.cut(pass, batch, batch.live & !batch.large, record);
                 if has_spans {

@@ -64,7 +64,9 @@ impl<S: Simd> Worker<S> {
     pub(super) fn store_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) {
         let (draw, places) = self.contents.runs[run].of(pass.plan);
         for first in places.clone().step_by(LANES) {
-            if !self.batch.set_up(pass, draw, &self.contents, first..places.end, &mut self.planes) {
+            if !self.batch.set_up(pass, draw, &self.contents, first..places.end, &mut self.planes)
+                || !self.batch.drop_hidden::<N>(&mut self.target)
+            {
                 continue;
             }
             let start = self.owners.end();

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Contents, Pass, Planes};
+use pellucid_frame::Compare;
+
+use super::block::blocks_within;
+use super::{Contents, Pass, Planes, Target};
 use crate::front::{Corners, Footprint};
 use crate::plan::{DepthMap, DrawPlan, LEAST_DEPTH, Plan, ROUNDING, Rank, Route};
 use crate::shade::{Faces, in_view};
@@ -24,6 +27,10 @@ pub struct Batch<S: Simd> {
     pub right: I<S>,
     pub top: I<S>,
     pub bottom: I<S>,
+    /// No depth of each, with its margin, is above this; infinite if the draw's test may pass what is hidden.
+    pub nearest: F<S>,
+    /// After [`Batch::drop_hidden`], the blocks of each one's box in which it may show.
+    pub open: [u64; LANES],
     faces: Faces<S>,
     /// A bit for each triangle that may show, for those of them that are large, and for those with a very long edge.
     pub live: u64,
@@ -36,7 +43,19 @@ impl<S: Simd> Batch<S> {
         let (zero, zeros) = (simd.i(0), [simd.f(0.0); 3]);
         let faces = Faces { vertex: [zero; 3], x: zeros, y: zeros, depth: zeros, area: zeros[0], back: zero };
         let edges = [Edge { a: zero, b: zero, c: [zero; 4] }; 3];
-        Self { edges, left: zero, right: zero, top: zero, bottom: zero, faces, live: 0, large: 0, long: 0 }
+        Self {
+            edges,
+            left: zero,
+            right: zero,
+            top: zero,
+            bottom: zero,
+            nearest: zeros[0],
+            open: [0; LANES],
+            faces,
+            live: 0,
+            large: 0,
+            long: 0,
+        }
     }
 
     /// Takes the first sixteen of `places`, and tells whether any may show.
@@ -83,10 +102,40 @@ impl<S: Simd> Batch<S> {
                 Route::Ranked(Rank::FaceCenter) => Some(nearness_of_center(draw, corners.vertex)),
                 _ => None,
             };
+            if pass.has_depth {
+                let DepthMap { scale, offset } = draw.depth;
+                let can_hide = scale > 0.0 && matches!(draw.depth_func, Compare::Less | Compare::Lequal);
+                // A covered sample lies at most a hundredth of a pixel outside the corners.
+                let slack = (depth[1].abs() + depth[2].abs()).fma(0.01, depth[3] * 2.0);
+                let nearest = corners.depth[0].max(corners.depth[1]).max(corners.depth[2]).fma(scale, offset) + slack;
+                self.nearest =
+                    if can_hide { nearest.at_most(f32::INFINITY).at_least(0.0) } else { simd.f(f32::INFINITY) };
+            }
             planes.store(pass, first, depth, rank);
             self.set_edges(pass, &footprint);
             true
         })
+    }
+
+    /// Leaves out the triangles whose boxes are wholly hidden, and tells whether any are left.
+    #[inline(never)]
+    pub fn drop_hidden<const N: usize>(&mut self, target: &mut Target<S>) -> bool {
+        let simd = self.top.simd;
+        kernel!(simd, {
+            target.survey::<N>();
+            for lane in set_bits(self.live).map(|lane| lane % LANES) {
+                self.open[lane] = self.blocks(lane) & target.open_to(simd, self.nearest[lane]);
+                self.live &= !(u64::from(self.open[lane] == 0) << lane);
+            }
+            self.large &= self.live;
+            self.live != 0
+        })
+    }
+
+    /// A bit for each block of a triangle's box.
+    #[inline(always)]
+    pub fn blocks(&self, lane: usize) -> u64 {
+        blocks_within([self.left[lane], self.top[lane]], [self.right[lane], self.bottom[lane]])
     }
 
     pub fn write_records(

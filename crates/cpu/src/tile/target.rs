@@ -25,6 +25,9 @@ pub struct Target<S: Simd> {
     mixed: u64,
     /// A bit for each block that any triangle has been stored in.
     pub drawn: u64,
+    /// The least of each block's depths, and a bit for each block where that is out of date.
+    farthest: [Lanes; BLOCKS / LANES],
+    stale: u64,
 }
 
 pub const NOTHING: i32 = -1;
@@ -40,17 +43,20 @@ impl<S: Simd> Target<S> {
             shown: 0,
             mixed: 0,
             drawn: 0,
+            farthest: Default::default(),
+            stale: 0,
         }
     }
 
     #[inline(never)]
-    pub fn clear<const N: usize>(&mut self, pass: &Pass<N>, has_depth: bool) {
+    pub fn clear<const N: usize>(&mut self, pass: &Pass<N>) {
         let (simd, plan) = (self.depths[0].simd, pass.plan);
         self.has_backdrop = plan.frame.backdrop.is_some() && matches!(plan.purpose, Purpose::Picture | Purpose::Probe);
-        (self.shown, self.mixed, self.drawn) = (0, 0, 0);
+        (self.shown, self.mixed, self.drawn, self.stale) = (0, 0, 0, 0);
         self.colors[BACKGROUND] = plan.background;
         kernel!(simd, {
-            if has_depth {
+            if pass.has_depth {
+                self.farthest = [Lanes::default(); BLOCKS / LANES];
                 self.depths[..N * BLOCKS].fill(simd.f(plan.clear_depth));
                 self.owners[..N * BLOCKS].fill(simd.i(NOTHING));
             }
@@ -96,8 +102,29 @@ impl<S: Simd> Target<S> {
                 depths[s] = shows[s].select(fragment.samples[s] - fragment.margin, stored[s]);
             }
         }
-        self.drawn |= 1 << block;
-        super::block::any(shows)
+        let is_stored = super::block::any(shows);
+        (self.drawn, self.stale) =
+            (self.drawn | u64::from(is_stored) << block, self.stale | u64::from(is_stored) << block);
+        is_stored
+    }
+
+    /// Brings what [`Target::open_to`] knows up to date.
+    #[inline(always)]
+    pub fn survey<const N: usize>(&mut self) {
+        for block in set_bits(std::mem::take(&mut self.stale)) {
+            // The bits of positive floats are in their order, and any others are below them all.
+            let bits = each!(s < 4, self.depths::<N>(block)[s % N].bits());
+            self.farthest[block / LANES % 4].0[block % LANES] =
+                bits[0].min(bits[1]).min(bits[2].min(bits[3])).reduce_min();
+        }
+    }
+
+    /// A bit for each block that is not known to be wholly nearer than a positive depth.
+    #[inline(always)]
+    pub fn open_to(&self, simd: S, depth: f32) -> u64 {
+        let hidden =
+            each!(k < 4, simd.load(&self.farthest[k].0).simd_gt(depth.to_bits() as i32).to_bitmask() << (LANES * k));
+        !(hidden[0] | hidden[1] | hidden[2] | hidden[3])
     }
 
     /// Points each sample of a block that has an owner at the colours under the sample `first`, and the others at the
