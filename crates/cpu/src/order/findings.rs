@@ -27,8 +27,8 @@ impl Findings {
             let start = self.layers.len() as u32;
             let keys = sorted.steps.iter().map(|keys| keys[0].0[lane]).take_while(|&key| key != 0);
             self.layers.extend(keys.map(|key| {
-                let (cell, id) = (rows.cell(key, lane), contents.draw_at(pass.plan, rows.place(key, lane)).draw.id);
-                Layer { depth: rows.cells.extras[cell][0], id, color: rows.cells.colors[cell] }
+                let id = contents.draw_at(pass.plan, rows.place(key, lane)).draw.id;
+                Layer { depth: rows.quad(&rows.extras, key, lane)[0], id, color: rows.quad(&rows.colors, key, lane) }
             }));
             self.spans[(top + lane / 4) * TILE + left + lane % 4] = start..self.layers.len() as u32;
         }

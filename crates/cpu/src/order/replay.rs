@@ -6,7 +6,7 @@ use super::blend::{Blended, blend};
 use super::stack::Sorted;
 use crate::plan::{DrawPlan, Plan, Purpose};
 use crate::simd::*;
-use crate::tile::{Depths, PLACE, Pass, Target, passes_depth};
+use crate::tile::{Depths, Pass, Target, passes_depth};
 
 /// The word that tells how to blend a fragment, and which fragments to keep at all. The word is one more than the state's
 /// number, and negative if the alpha test failed; only a probe keeps those.
@@ -38,20 +38,20 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
         samples: std::ops::Range<usize>,
         mut watch: Option<&mut dyn FnMut(Step<S>)>,
     ) -> [F<S>; 4] {
-        let (simd, plan, block, cells) = (self.block.x.simd, pass.plan, self.block, self.rows.cells);
+        let (simd, plan, block, rows) = (self.block.x.simd, pass.plan, self.block, self.rows);
         kernel!(simd, {
             let mut sum = [simd.f(0.0); 4];
             for sample in samples {
                 let (mut color, mut stored) =
                     (transpose(target.colors::<N>(plan, block, sample)), target.depths::<N>(block.number)[sample]);
-                for keys in self.steps.iter().rev() {
+                for (keys, places) in self.steps.iter().zip(self.places).rev() {
                     let keys = simd.load(&keys[sample].0);
-                    let words = self.rows.words(keys);
-                    let (source, extra) = (gather(&cells.colors, words), gather(&cells.extras, words));
+
+                    let [source, extra] =
+                        each!(k < 2, transpose(places[sample].quads(simd, [&rows.colors, &rows.extras][k], 0)));
                     let (mut depth, mut margin) = (stored, stored);
                     if pass.tests_late {
-                        let place = gather(&cells.codes, words >> 2)[0].bits() & PLACE;
-                        let depths = Depths::new(pass, gather(&self.planes.depths, place << 2), block);
+                        let depths = Depths::new(pass, gather(&self.planes.depths, rows.places(keys) << 2), block);
                         (depth, margin) = (depths.samples[sample], depths.margin);
                     }
                     let mut waiting = keys.simd_gt(0);

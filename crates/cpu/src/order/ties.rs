@@ -66,7 +66,7 @@ impl Ties {
         &mut self,
         pass: &Pass<N>,
         block: &Block<S>,
-        rows: Rows,
+        rows: &Rows,
         planes: &[Quad],
         keys: &mut [[Lanes; N]],
         margin: F<S>,
@@ -136,7 +136,7 @@ fn order(contenders: &mut [Contender]) {
 
 /// The full ranks at one sample of a block.
 struct Ranks<'a> {
-    rows: Rows<'a>,
+    rows: &'a Rows,
     planes: &'a [Quad],
     corner: [usize; 2],
     shift: [f32; 2],

@@ -4,7 +4,7 @@ mod block;
 mod canvas;
 mod contents;
 mod large;
-mod layers;
+mod lists;
 mod opaque;
 mod planes;
 mod resolve;
@@ -19,7 +19,7 @@ pub use canvas::Canvas;
 pub use contents::Contents;
 use large::LargeTriangles;
 pub use large::{BlockRow, BlockRows, Large};
-pub use layers::{Cells, Layers, PLACE};
+pub use lists::{Link, Lists, PLACE};
 use opaque::{Owners, Queue};
 use pellucid_frame::Compare;
 pub use planes::{LEAST_RANK, Planes};
@@ -57,10 +57,10 @@ impl Window {
         block::blocks_within(self.start, self.end.map(|end| end - 1))
     }
 
-    /// Its halves along a block boundary, unless it lies in one block. Rows part first, so blocks stay consecutive.
+    /// Its halves along a block boundary, unless it lies in one block.
     fn halves(self) -> Option<[Self; 2]> {
         let blocks = each!(k < 2, (self.end[k] + 3) / 4 - self.start[k] / 4);
-        let axis = usize::from(blocks[1] > 1);
+        let axis = usize::from(blocks[1] >= blocks[0]);
         let (mut first, mut second) = (self, self);
         first.end[axis] = (self.start[axis] / 4 + blocks[axis] / 2) * 4;
         second.start[axis] = first.end[axis];
@@ -120,7 +120,7 @@ pub struct Worker<S: Simd> {
     visible: Visible,
     spans: Spans,
     stream: Stream<S>,
-    layers: Layers,
+    lists: Lists,
     large: LargeTriangles,
     resolver: Resolver<S>,
     pub canvas: Canvas<S>,
@@ -141,7 +141,7 @@ impl<S: Simd> Worker<S> {
             visible: Visible::new(),
             spans: Spans::new(),
             stream: Stream::new(simd),
-            layers: Layers::new(),
+            lists: Lists::new(),
             large: LargeTriangles::default(),
             resolver: Resolver::new(simd),
             canvas: Canvas::new(simd),
@@ -238,7 +238,7 @@ impl<S: Simd> Worker<S> {
 
     /// Draws the runs from `first` on, in parts of the window if their fragments exceed the budget.
     fn draw_ranked<const N: usize>(&mut self, pass: Pass<N>, first: usize) {
-        self.layers.clear(&pass);
+        self.lists.clear();
         self.large.clear();
         if (first..self.contents.runs.len()).all(|run| self.keep_run(&pass, run)) {
             return self.resolve(&pass);
@@ -272,7 +272,7 @@ impl<S: Simd> Worker<S> {
             if self.stream.is_full(record + LANES) || first + LANES >= places.end {
                 for fragments in self.stream.drain() {
                     self.stream.shade(pass, draw, &mut self.shader, fragments.clone());
-                    if !self.layers.deal(pass, draw, &self.stream, fragments, base) {
+                    if !self.lists.add(pass, draw, &self.stream, fragments, base) {
                         return false;
                     }
                 }

@@ -50,8 +50,7 @@ impl<S: Simd> Worker<S> {
     fn resolve_block<const N: usize>(&mut self, pass: &Pass<N>, block: &Block<S>) {
         let Resolver { sorter, rows, weigher, stack } = &mut self.resolver;
         let (target, canvas, large) = (&self.target, &mut self.canvas, &self.large.triangles);
-        let depth = self.layers.depth(block);
-        if depth == 0 && pass.plan.purpose == Purpose::Picture {
+        if self.lists.is_empty(block) && pass.plan.purpose == Purpose::Picture {
             if rows.rows().is_empty() {
                 return canvas.add_target::<N>(pass.plan, target, block);
             }
@@ -59,8 +58,8 @@ impl<S: Simd> Worker<S> {
                 return;
             }
         }
-        let pile = stack.pile(pass, &self.layers, depth, (rows, large), block);
-        let sorted = pile.sort(pass, &self.planes, target, sorter);
+        stack.pile(pass, &self.lists, (rows, large), block);
+        let sorted = stack.sort(pass, &self.planes, target, block, sorter);
         match pass.plan.purpose {
             Purpose::Layers => self.findings.add_layers(pass, &sorted, &self.contents),
             Purpose::Probe => self.findings.add_probe(pass, &sorted, &self.contents, target),
