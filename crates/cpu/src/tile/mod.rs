@@ -41,7 +41,7 @@ pub const TILE: usize = 32;
 pub const TILE_PIXELS: usize = TILE * TILE;
 
 /// A triangle this fat fills blocks well enough to be shaded by them.
-pub const FAT: f32 = 2.5;
+pub const FAT: f32 = 3.5;
 
 /// Columns and rows of a tile, from the first to just past the last.
 #[derive(Clone, Copy, Debug)]
