@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::front::Front;
 use crate::plan::{Plan, Purpose};
-use crate::simd::{Quad, Simd};
+use crate::simd::{Quad, Simd, prefetch};
 use crate::tile::{Canvas, TILE, TILE_PIXELS, Window, Worker};
 
 /// An [`Engine`] of any level.
@@ -47,20 +47,21 @@ impl<S: Simd> Engine<S> {
         finish: impl Fn(&mut T, &mut Worker<S>, [usize; 2]) + Sync,
     ) {
         let (simd, front, [columns, rows]) = (self.simd, &self.front, tiles(plan.frame));
-        // Neighbours share vertices and cache lines of the picture, so they go to one thread if there are enough.
+        // Neighbours in a row share vertices and cache lines of the picture, so they go to one thread if there are enough.
+        // The next thread takes the row below, which has another lock.
         let stride = (columns * rows / (128 * self.workers.len())).clamp(1, 4);
         let next = AtomicUsize::new(0);
         self.workers.par_iter_mut().with_max_len(1).for_each(|worker| {
             let mut state = state();
-            let firsts = std::iter::repeat_with(|| next.fetch_add(stride, Ordering::Relaxed));
-            for tile in firsts.flat_map(|first| first..first + stride).take_while(|&tile| tile < columns * rows) {
-                let (worker, origin) = (
-                    worker.get_or_insert_with(|| Box::new(Worker::new(simd))),
-                    [tile % columns * TILE, tile / columns * TILE],
-                );
-                let end = [0, 1].map(|k| (plan.frame.size[k] as usize - origin[k]).min(TILE) as i32);
-                worker.draw(plan, front, origin.map(|side| side as i32), Window { start: [0; 2], end });
-                finish(&mut state, worker, origin);
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .map(|turn| (turn / rows * stride, turn % rows));
+            for (first, row) in turns.take_while(|&(first, _)| first < columns) {
+                let worker = worker.get_or_insert_with(|| Box::new(Worker::new(simd)));
+                for origin in (first..columns.min(first + stride)).map(|column| [column * TILE, row * TILE]) {
+                    let end = [0, 1].map(|k| (plan.frame.size[k] as usize - origin[k]).min(TILE) as i32);
+                    worker.draw(plan, front, origin.map(|side| side as i32), Window { start: [0; 2], end });
+                    finish(&mut state, worker, origin);
+                }
             }
         });
     }
@@ -76,6 +77,7 @@ impl<S: Simd> Engine<S> {
             &plan,
             || [P::default(); TILE_PIXELS],
             |tile, worker, origin| {
+                bands.prefetch(origin);
                 round(&worker.canvas, &plan, tile);
                 bands.write(origin, |pixel| tile[pixel]);
             },
@@ -186,10 +188,22 @@ impl<'a, P> Bands<'a, P> {
         Self { bands: pixels.chunks_mut((TILE * width).max(1)).map(Mutex::new).collect(), width }
     }
 
+    /// Starts fetching a tile's pixels into the cache.
+    fn prefetch(&self, [left, top]: [usize; 2]) {
+        let band = self.lock(top);
+        for start in (left..band.len()).step_by(self.width) {
+            (start..start + TILE).step_by(64 / size_of::<P>()).for_each(|pixel| prefetch(&band, pixel));
+        }
+    }
+
+    fn lock(&self, top: usize) -> MutexGuard<'_, &'a mut [P]> {
+        self.bands[top / TILE].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Writes the value of each of a tile's pixels, which are numbered row by row.
     #[inline(always)]
     fn write(&self, [left, top]: [usize; 2], value: impl Fn(usize) -> P) {
-        let mut band: MutexGuard<_> = self.bands[top / TILE].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut band = self.lock(top);
         for (y, line) in band.chunks_mut(self.width).enumerate().take(TILE) {
             match line[left..].first_chunk_mut::<TILE>() {
                 Some(whole) => *whole = std::array::from_fn(|x| value(y * TILE + x)),

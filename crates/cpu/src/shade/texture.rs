@@ -167,12 +167,12 @@ impl<S: Simd> Sampling<S> {
                 if let Some(level) = level {
                     let pitch = levels.0[*level as usize][1];
                     each!(k < 4, {
-                        let pairs = in_memory(&places[0]).vectors(simd, source, k, [0, pitch]);
+                        let pairs = places[0].vectors(simd, source, k, [0, pitch]);
                         out[k] = (out[k].bits().only(is_added) + weigh(pairs, weights, k)).as_float();
                     });
                 } else {
                     each!(k < 4, {
-                        let pairs = each!(n < 2, in_memory(&places[n]).vectors(simd, source, k, [0])[0]);
+                        let pairs = each!(n < 2, places[n].vectors(simd, source, k, [0])[0]);
                         out[k] = (out[k].bits().only(is_added) + weigh(pairs, weights, k)).as_float();
                     });
                 }

@@ -41,6 +41,9 @@ impl Contents {
         self.fat = 0;
         kernel!(simd, {
             let mut count = 0;
+            for list in front.bins().iter().map(|bins| &bins.lists[tile]) {
+                (0..list.len().min(20)).step_by(5).for_each(|entry| prefetch(list, entry));
+            }
             for bins in front.bins() {
                 for entry in &bins.lists[tile] {
                     let start = count;
