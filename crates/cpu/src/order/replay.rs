@@ -28,6 +28,8 @@ pub struct Step<'a, S: Simd> {
     pub blended: &'a Blended<S>,
 }
 
+type Watch<'a, S> = &'a mut dyn FnMut(Step<S>);
+
 impl<S: Simd, const N: usize> Sorted<'_, S, N> {
     /// The sum of some samples' final colours. `watch` sees every step.
     #[inline(never)]
@@ -36,7 +38,7 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
         pass: &Pass<N>,
         target: &Target<S>,
         samples: std::ops::Range<usize>,
-        mut watch: Option<&mut dyn FnMut(Step<S>)>,
+        mut watch: Option<Watch<S>>,
     ) -> [F<S>; 4] {
         let (simd, plan, block, rows) = (self.block.x.simd, pass.plan, self.block, self.rows);
         kernel!(simd, {

@@ -177,7 +177,7 @@ impl Stack {
                 let depth = rest.len();
                 steps = &mut steps[..depth];
             }
-            ties.settle(pass, block, rows, ranks, steps, margin, scale);
+            ties.settle(pass, block, (rows, ranks), steps, margin, scale);
             for (keys, places) in steps.as_flattened().iter().zip(&mut *places) {
                 *places = Places::new(rows.words(simd.load(&keys.0)), &rows.colors, 0);
             }

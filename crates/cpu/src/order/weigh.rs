@@ -81,7 +81,7 @@ impl<S: Simd> Weigher<S> {
                 continue;
             }
             let new = open.get_mut(opened.trailing_ones() as usize)?;
-            each!(s < N, new.covers[s] = cover.only(covered[s]));
+            new.covers[..N].copy_from_slice(&each!(s < N, cover.only(covered[s])));
             (new.rank, new.farthest, new.place, new.row) = (triangle.rank, farthest, triangle.place, number);
             let (own, mut still_open) = (opened.trailing_ones() as usize % MOST_OPEN, opened);
             for slot in set_bits(opened.into()) {

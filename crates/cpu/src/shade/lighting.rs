@@ -28,7 +28,7 @@ impl Gaze {
 
     /// A unit vector.
     #[inline(always)]
-    pub fn to_eye<S: Simd>(&self, x: F<S>, y: F<S>) -> [F<S>; 3] {
+    pub fn way_to_eye<S: Simd>(&self, x: F<S>, y: F<S>) -> [F<S>; 3] {
         let [right, up] = each!(k < 2, x.fma(self.0[k][1], y.fma(self.0[k][2], self.0[k][0])));
         let scale = inverse_sqrt(right.fma(right, up.fma(up, 1.0)));
         [right * scale, up * scale, scale]

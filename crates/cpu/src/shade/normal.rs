@@ -43,7 +43,7 @@ impl<S: Simd> Shader<S> {
                 }
             }
             for (row, spot) in rows.iter().zip(spots) {
-                spot.to_eye = gaze.to_eye(row.x, row.y);
+                spot.to_eye = gaze.way_to_eye(row.x, row.y);
                 spot.facing = dot(spot.normal, spot.to_eye);
             }
         })

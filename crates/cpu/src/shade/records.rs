@@ -219,10 +219,10 @@ impl<S: Simd> Writer<'_, S> {
     }
 
     #[inline(always)]
-    fn directions<const WIDTH: usize>(&mut self, at: u8, corners: &[[F<S>; WIDTH]; 3]) {
+    fn directions<const WIDTH: usize>(&mut self, at: u8, [first, second, third]: &[[F<S>; WIDTH]; 3]) {
         for k in 0..WIDTH {
             let [start, across, down] =
-                each!(c < 3, dot(each!(n < 3, self.weights[n][c]), each!(n < 3, corners[n][k])));
+                each!(c < 3, dot(each!(n < 3, self.weights[n][c]), [first[k], second[k], third[k]]));
             self.quad(at + k as u8, [start, start, across, down]);
         }
     }

@@ -158,7 +158,6 @@ pub trait Ints<S: Simd>: Sized + Copy {
     /// The same values.
     fn float(self) -> F<S>;
     /// The same bits.
-    #[expect(clippy::wrong_self_convention, reason = "vectors are copied")]
     fn as_float(self) -> F<S>;
     /// Zero outside the mask.
     fn only(self, mask: M<S>) -> Self;
