@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use pellucid_frame::decode_srgb;
+use pellucid_frame::{decode_srgb, encode_srgb};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
@@ -21,6 +21,8 @@ impl Color {
     pub const BLACK: Self = Self::rgb(0.0, 0.0, 0.0);
     /// Opaque white.
     pub const WHITE: Self = Self::rgb(1.0, 1.0, 1.0);
+    /// The pale grey behind a scene that asks for no background.
+    pub const BACKGROUND: Self = Self::hex(0xe4e6e9);
     /// Nothing at all.
     pub const TRANSPARENT: Self = Self([0.0; 4]);
 
@@ -33,6 +35,16 @@ impl Color {
     pub const fn hex(digits: u32) -> Self {
         let [_, red, green, blue] = digits.to_be_bytes();
         Self::rgb(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0)
+    }
+
+    /// The colour of some 8-bit values.
+    pub fn from_bytes(bytes: [u8; 4]) -> Self {
+        Self(bytes.map(|byte| f32::from(byte) / 255.0))
+    }
+
+    /// The colour nearest to some linear light.
+    pub fn from_linear([red, green, blue, alpha]: [f32; 4]) -> Self {
+        Self([encode_srgb(red), encode_srgb(green), encode_srgb(blue), alpha].map(|channel| channel.clamp(0.0, 1.0)))
     }
 
     /// The same colour in linear light, as materials and frames hold it.
@@ -76,6 +88,14 @@ fn unknown(text: &str) -> String {
 impl Value for Color {
     fn parse(text: &str) -> Result<Self, String> {
         text.parse()
+    }
+
+    fn text(&self) -> String {
+        match u32::from_be_bytes(self.bytes()) {
+            _ if Self::from_bytes(self.bytes()) != *self => self.0.map(|channel| channel.to_string()).join(","),
+            digits if self.0[3] == 1.0 => format!("#{:06x}", digits >> 8),
+            digits => format!("#{digits:08x}"),
+        }
     }
 
     fn schema() -> Schema {

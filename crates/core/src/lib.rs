@@ -13,8 +13,10 @@ mod summary;
 pub use camera::Calibrated;
 pub use color::Color;
 pub use error::{Error, nearest};
+pub use figure::ListedPart;
 pub use options::{
-    Backend, MAX_FRAMES, MAX_PIXELS, Offset, RenderOptions, Rule, Section, Side, Surroundings, Transparency,
+    Backend, MAX_FRAMES, MAX_PIXELS, Offset, RenderOptions, Rule, Section, Side, StateNames, Surroundings,
+    Transparency, toml_string,
 };
 pub use scene::{Billboard, Camera, Generator, Lens, Node, Part, Scene, Transform};
 pub use stage::{MAX_DRAWS, Stage, prepare};

@@ -131,6 +131,11 @@ pub trait Generator: Debug + Send + Sync {
 
     /// A box in the node's space that holds the parts at any time, or most of them, for the camera to frame.
     fn bounds(&self) -> Bounds;
+
+    /// The material of its parts, by which [`Scene::parts`] lists it.
+    fn material(&self) -> Option<&Material> {
+        None
+    }
 }
 
 /// A camera that a file holds.

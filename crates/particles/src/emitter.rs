@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use glam::DAffine3;
 use pellucid_core::{Generator, Part};
-use pellucid_frame::{Bounds, View};
+use pellucid_frame::{Bounds, Material, View};
 use rayon::prelude::*;
 
 use crate::block::{Block, LANES};
@@ -187,6 +187,10 @@ impl<K: Kind> Emitter<K> {
 impl<K: Kind> Generator for Emitter<K> {
     fn parts(&self, time: f64, transform: &DAffine3, view: &View) -> Vec<Part> {
         self.with_visible(time, |blocks| geometry::parts(&self.effect, blocks, time, transform, view))
+    }
+
+    fn material(&self) -> Option<&Material> {
+        Some(&self.effect.material)
     }
 
     fn bounds(&self) -> Bounds {

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 use pellucid_core::{Generator, Part};
-use pellucid_frame::{Bounds, View};
+use pellucid_frame::{Bounds, Material, View};
 use rayon::prelude::*;
 
 use crate::block::{Block, LANES};
@@ -82,6 +82,10 @@ impl<K: Kind> System<K> {
 impl<K: Kind> Generator for System<K> {
     fn parts(&self, _time: f64, transform: &DAffine3, view: &View) -> Vec<Part> {
         geometry::parts(&self.effect, &self.visible().collect::<Vec<_>>(), self.time, transform, view)
+    }
+
+    fn material(&self) -> Option<&Material> {
+        Some(&self.effect.material)
     }
 
     fn bounds(&self) -> Bounds {

@@ -151,6 +151,11 @@ impl Shot {
         Ok(Self { view, target: aim.target, mount: mount.filter(|_| options.eye.is_none()), turntable: None, range })
     }
 
+    /// What one of its views looks at. A camera on a moving node looks as deep as its first target lies.
+    pub fn target(&self, view: &View) -> DVec3 {
+        if self.is_mounted() { Aim::ahead(view.eye, view.rotation, self.target).target } else { self.target }
+    }
+
     /// Whether [`Shot::view`] reads the nodes' transforms.
     pub fn is_mounted(&self) -> bool {
         self.mount.is_some()

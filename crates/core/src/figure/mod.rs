@@ -4,6 +4,7 @@ mod adjacency;
 pub(crate) mod backdrop;
 mod caps;
 mod edges;
+mod listing;
 mod paint;
 mod section;
 mod smooth;
@@ -11,6 +12,7 @@ mod style;
 
 pub(crate) use caps::caps;
 pub(crate) use edges::Edges;
+pub use listing::ListedPart;
 pub(crate) use paint::{Painted, Painter};
 pub(crate) use section::Sections;
 pub(crate) use style::{Style, Styles, distinct_color};

@@ -63,19 +63,9 @@ impl<'a> Painter<'a> {
 
     pub fn paint(&mut self, part: &Part, style: &Style) -> Painted {
         let (options, material) = (self.options, &part.material);
-        let Draw { mut state, .. } = Draw::new(part.mesh.clone(), material.clone(), DAffine3::IDENTITY, 1);
-        let mut opacity = style.opacity.unwrap_or(1.0) as f32 * style.color.map_or(1.0, |color| color.0[3]);
+        let Draw { state, .. } = Draw::new(part.mesh.clone(), material.clone(), DAffine3::IDENTITY, 1);
+        let (state, opacity) = restate(state, material, style, options);
         let unlit = options.unlit == Some(true) && !material.unlit;
-        if unlit {
-            opacity *= glass_alpha(material);
-        }
-        if opacity < 1.0 && state.blend.is_off() {
-            state.blend = Blend::OVER;
-        }
-        // Looking into a thing, or into its cut, shows the backs of its far faces.
-        if style.opacity.is_some() || opacity < 1.0 || !options.section.is_empty() {
-            state.cull = Cull::None;
-        }
         let width = match part.mesh.topology() {
             Topology::Points => options.point_size.unwrap_or(DEFAULT_POINT_SIZE),
             _ => options.line_width.unwrap_or(DEFAULT_LINE_WIDTH),
@@ -97,6 +87,29 @@ impl<'a> Painter<'a> {
         }
         Painted { part, state, opacity, width: material.width.unwrap_or(width as f32) }
     }
+}
+
+/// A material's own state after a style, and what its alpha is multiplied by.
+pub(super) fn restate(mut state: State, material: &Material, style: &Style, options: &RenderOptions) -> (State, f32) {
+    let mut opacity = style.opacity.unwrap_or(1.0) as f32 * style.color.map_or(1.0, |color| color.0[3]);
+    let unlit = options.unlit == Some(true) && !material.unlit;
+    if unlit {
+        opacity *= glass_alpha(material);
+    }
+    if opacity < 1.0 && state.blend.is_off() {
+        state.blend = Blend::OVER;
+    }
+    // Looking into a thing, or into its cut, shows the backs of its far faces.
+    if style.opacity.is_some() || opacity < 1.0 || !options.section.is_empty() {
+        state.cull = Cull::None;
+    }
+    let state = State {
+        blend: style.blend.unwrap_or(state.blend),
+        alpha_test: style.alpha_test.unwrap_or(state.alpha_test),
+        depth: style.depth.unwrap_or(state.depth),
+        cull: style.cull.unwrap_or(state.cull),
+    };
+    (state, opacity)
 }
 
 /// The alpha that stands in for a material's transmission where it is not drawn as glass.

@@ -89,6 +89,7 @@ pub(crate) fn one<'de, D: Deserializer<'de>, T: Value>(deserializer: D) -> Resul
 /// What an option holds: at most one value, or a list.
 pub(super) trait Slot: Sized {
     fn is_given(&self) -> bool;
+    fn texts(&self) -> Vec<String>;
     fn over(&self, base: &Self) -> Self;
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
     fn schema() -> Schema;
@@ -97,6 +98,10 @@ pub(super) trait Slot: Sized {
 impl<T: Value> Slot for Option<T> {
     fn is_given(&self) -> bool {
         self.is_some()
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.iter().map(T::text).collect()
     }
 
     fn over(&self, base: &Self) -> Self {
@@ -115,6 +120,10 @@ impl<T: Value> Slot for Option<T> {
 impl<T: Value> Slot for Vec<T> {
     fn is_given(&self) -> bool {
         !self.is_empty()
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.iter().map(T::text).collect()
     }
 
     fn over(&self, base: &Self) -> Self {

@@ -17,6 +17,12 @@ macro_rules! names {
             fn parse(text: &str) -> Result<Self, String> {
                 Ok([$(Self::$variant),+][position(text, Self::NAMES)?])
             }
+
+            fn text(&self) -> String {
+                match self {
+                    $(Self::$variant => $name.into()),+
+                }
+            }
         }
     };
 }
@@ -77,6 +83,10 @@ impl Value for Samples {
         Ok([Self::One, Self::Four, Self::Eight, Self::Sixteen][position(text, Self::NAMES)?])
     }
 
+    fn text(&self) -> String {
+        (*self as u8).to_string()
+    }
+
     fn schema() -> Schema {
         json_schema!({ "enum": [1, 4, 8, 16] })
     }
@@ -126,6 +136,14 @@ impl Value for Surroundings {
         Ok(position(text, &["studio", "none"])
             .map_or(Self::File(text.into()), |k| [Self::Studio, Self::None][k].clone()))
     }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Studio => "studio".into(),
+            Self::None => "none".into(),
+            Self::File(path) => path.text(),
+        }
+    }
 }
 
 /// A value for the parts whose names match a pattern, written `PATTERN=VALUE`.
@@ -148,6 +166,10 @@ impl<T: Value> Value for Rule<T> {
     fn parse(text: &str) -> Result<Self, String> {
         let (pattern, value) = text.rsplit_once('=').ok_or_else(|| format!("{text:?} is not PATTERN=VALUE"))?;
         Ok(Self::new(pattern.trim(), T::parse(value)?))
+    }
+
+    fn text(&self) -> String {
+        format!("{}={}", self.pattern, self.value.text())
     }
 
     fn schema() -> Schema {
@@ -192,6 +214,22 @@ impl Value for Section {
             (None, true) => Offset::Distance(-f64::parse(place)?),
         };
         Ok(Self { normal, offset })
+    }
+
+    fn text(&self) -> String {
+        let written = |direction: &str, backwards: bool| match (self.offset, backwards) {
+            (Offset::Distance(distance), false) => format!("{direction}={distance}"),
+            (Offset::Distance(distance), true) => format!("{direction}={}", 0.0 - distance),
+            (Offset::Share(share), _) => {
+                // The fewest digits that give this share again: 7%, where 0.07 * 100 is 7.000000000000001.
+                let percent = if backwards { 100.0 - share * 100.0 } else { share * 100.0 };
+                let mut texts = (0..20).map(|digits| format!("{direction}={percent:.digits$}%"));
+                texts.find(|text| Self::parse(text) == Ok(*self)).unwrap_or_else(|| format!("{direction}={percent}%"))
+            }
+        };
+        let name = ["x", "y", "z", "-x", "-y", "-z"].into_iter().find(|name| axis(name) == Some(self.normal));
+        let short = name.map(|name| written(name, name.starts_with('-')));
+        short.filter(|text| Self::parse(text) == Ok(*self)).unwrap_or_else(|| written(&self.normal.text(), false))
     }
 
     fn schema() -> Schema {

@@ -5,19 +5,24 @@ pub(crate) mod document;
 #[cfg(feature = "clap")]
 mod flags;
 mod kinds;
+mod state;
 pub(crate) mod value;
+mod written;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec3;
-use pellucid_frame::{BlendSpace, EnvironmentMap, Image, Samples, ToneCurve};
+use pellucid_frame::{AlphaTest, Blend, BlendSpace, Cull, DepthState, EnvironmentMap, Image, Samples, ToneCurve};
 
 pub use self::check::{MAX_FRAMES, MAX_PIXELS};
 use self::document::Slot;
 #[cfg(feature = "clap")]
 use self::flags::Shape;
 pub use self::kinds::{Backend, Offset, Rule, Section, Side, Surroundings, Transparency};
+pub use self::state::StateNames;
+use self::written::Given;
+pub use self::written::toml_string;
 use crate::{Calibrated, Color};
 
 /// Takes headings, each with its options as `name: Slot<Type> = "PLACEHOLDER"`.
@@ -56,6 +61,15 @@ macro_rules! options {
                 $($((field == stringify!($name) && self.$name.is_given()))||+)||+
             }
 
+            fn given(&self) -> Vec<Given> {
+                let given = [$($(self.$name.is_given().then(|| Given {
+                    name: stringify!($name).replace('_', "-"),
+                    texts: self.$name.texts(),
+                    schema: <$slot<$kind> as Slot>::schema(),
+                }),)+)+];
+                given.into_iter().flatten().collect()
+            }
+
             fn each_over(&self, base: &Self) -> Self {
                 Self {
                     $($($name: Slot::over(&self.$name, &base.$name),)+)+
@@ -63,6 +77,16 @@ macro_rules! options {
                     environment_map: self.environment_map.clone().or_else(|| base.environment_map.clone()),
                     backdrop_image: self.backdrop_image.clone().or_else(|| base.backdrop_image.clone()),
                 }
+            }
+        }
+
+        /// Loaded pictures are equal if they are one and the same.
+        impl PartialEq for RenderOptions {
+            fn eq(&self, other: &Self) -> bool {
+                let pictures = |of: &Self| {
+                    (of.environment_map.as_ref().map(Arc::as_ptr), of.backdrop_image.as_ref().map(Arc::as_ptr))
+                };
+                $($(self.$name == other.$name &&)+)+ self.calibrated == other.calibrated && pictures(self) == pictures(other)
             }
         }
 
@@ -148,6 +172,8 @@ options! {
         hide: Vec<String> = "PATTERN",
         /// Leave out all but these parts
         only: Vec<String> = "PATTERN",
+        /// Whether some parts are drawn, whatever hide and only say
+        part_visible: Vec<Rule<bool>> = "PATTERN=BOOL",
         /// The opacity of some parts, in place of the overall one
         part_opacity: Vec<Rule<f64>> = "PATTERN=A",
         /// The colour of some parts
@@ -172,6 +198,16 @@ options! {
         line_width: Option<f64> = "PIXELS",
         /// The side of points in pixels (default: 3)
         point_size: Option<f64> = "PIXELS",
+    }
+    "State" {
+        /// How some parts blend: off, over, premultiplied, add, multiply, or factors as in src-alpha,one
+        part_blend: Vec<Rule<Blend>> = "PATTERN=BLEND",
+        /// The alpha test of some parts: off, or a comparison and a value as in greater,0.5
+        part_alpha_test: Vec<Rule<Option<AlphaTest>>> = "PATTERN=TEST",
+        /// The depth state of some parts: on or off, a comparison, and write or no-write, as in lequal,no-write
+        part_depth: Vec<Rule<DepthState>> = "PATTERN=STATE",
+        /// Which faces of some parts are left out: none, back or front
+        part_cull: Vec<Rule<Cull>> = "PATTERN=FACES",
     }
     "Animation" {
         /// The time of the first frame in seconds (default: 0)
@@ -223,6 +259,19 @@ impl RenderOptions {
             base.backdrop_image = None;
         }
         self.each_over(&base)
+    }
+
+    /// Leaves out every rule about parts, `hide` and `only` among them, whose pattern fails a test.
+    pub fn retain_rules(&mut self, keep: impl Fn(&str) -> bool) {
+        self.hide.retain(|pattern| keep(pattern));
+        self.only.retain(|pattern| keep(pattern));
+        self.part_visible.retain(|rule| keep(&rule.pattern));
+        self.part_opacity.retain(|rule| keep(&rule.pattern));
+        self.part_color.retain(|rule| keep(&rule.pattern));
+        self.part_blend.retain(|rule| keep(&rule.pattern));
+        self.part_alpha_test.retain(|rule| keep(&rule.pattern));
+        self.part_depth.retain(|rule| keep(&rule.pattern));
+        self.part_cull.retain(|rule| keep(&rule.pattern));
     }
 
     /// The paths of the files that the options name, for a scene file to resolve against its folder.

@@ -14,6 +14,9 @@ pub(crate) trait Value: Clone + Send + Sync + 'static {
 
     fn parse(text: &str) -> Result<Self, String>;
 
+    /// What parses as this value.
+    fn text(&self) -> String;
+
     fn schema() -> Schema {
         match Self::NAMES {
             [] => json_schema!({ "type": "string" }),
@@ -41,6 +44,10 @@ impl Value for f64 {
         text.trim().parse().map_err(|_| format!("{text:?} is not a number"))
     }
 
+    fn text(&self) -> String {
+        self.to_string()
+    }
+
     fn schema() -> Schema {
         json_schema!({ "type": "number" })
     }
@@ -49,6 +56,10 @@ impl Value for f64 {
 impl Value for u32 {
     fn parse(text: &str) -> Result<Self, String> {
         text.trim().parse().map_err(|_| format!("{text:?} is not a whole number from 0 to {}", u32::MAX))
+    }
+
+    fn text(&self) -> String {
+        self.to_string()
     }
 
     fn schema() -> Schema {
@@ -61,6 +72,10 @@ impl Value for bool {
         Ok(position(text, &["false", "true"])? == 1)
     }
 
+    fn text(&self) -> String {
+        self.to_string()
+    }
+
     fn schema() -> Schema {
         json_schema!({ "type": "boolean" })
     }
@@ -69,6 +84,10 @@ impl Value for bool {
 impl Value for String {
     fn parse(text: &str) -> Result<Self, String> {
         Ok(text.to_owned())
+    }
+
+    fn text(&self) -> String {
+        self.clone()
     }
 
     fn schema() -> Schema {
@@ -80,6 +99,10 @@ impl Value for PathBuf {
     fn parse(text: &str) -> Result<Self, String> {
         Ok(text.into())
     }
+
+    fn text(&self) -> String {
+        self.to_string_lossy().into()
+    }
 }
 
 /// A picture's size.
@@ -88,6 +111,10 @@ impl Value for [u32; 2] {
         let sides = text.split_once(['x', 'X', '×', ',']);
         let size = sides.and_then(|(width, height)| Some([width.trim().parse().ok()?, height.trim().parse().ok()?]));
         size.ok_or_else(|| format!("{text:?} is not a width and height in pixels, such as 1280x720"))
+    }
+
+    fn text(&self) -> String {
+        format!("{}x{}", self[0], self[1])
     }
 
     fn schema() -> Schema {
@@ -102,6 +129,10 @@ impl Value for DVec3 {
             Some(&[x, y, z]) => Ok(Self::new(x, y, z)),
             _ => axis(text).ok_or_else(|| format!("{text:?} is not three numbers, such as 1,0,-2.5")),
         }
+    }
+
+    fn text(&self) -> String {
+        format!("{},{},{}", self.x, self.y, self.z)
     }
 
     fn schema() -> Schema {

@@ -46,15 +46,9 @@ pub(crate) struct Moment<'a> {
 impl<'a> Cast<'a> {
     pub fn new(scene: &'a Scene, options: &RenderOptions) -> Result<Self, Error> {
         let (rules, mut painter) = (Styles::new(options), Painter::new(options));
-        let mut styles: Vec<Style> = Vec::with_capacity(scene.nodes.len());
         let (mut members, mut draws, mut colored) = (Vec::new(), 0_usize, 0);
-        // A file that is all one node has its materials for parts.
-        let lone = scene.nodes.iter().filter(|node| node.draws_something()).nth(1).is_none();
-        for (index, node) in scene.nodes.iter().enumerate() {
-            let inherited = node.parent.map_or(Some(&rules.root), |parent| styles.get(parent));
-            let misplaced = || Error::Scene(format!("node {index} ({:?}) does not come after its parent", node.name));
-            let style = rules.refine(*inherited.ok_or_else(misplaced)?, &node.name, Some(Scene::id_of(index)));
-            styles.push(style);
+        let lone = scene.is_one_node();
+        for ((index, node), style) in scene.nodes.iter().enumerate().zip(rules.of_nodes(scene)?) {
             let parts = node.parts.iter().enumerate().filter_map(|(k, part)| {
                 let mut style = rules.refine(style, &part.material.name, None);
                 if options.distinct_colors == Some(true) {
@@ -76,6 +70,10 @@ impl<'a> Cast<'a> {
             return Err(Error::Scene(format!("{draws} parts, with instances, are more than the limit of {MAX_DRAWS}")));
         }
         Ok(Self { scene, members, draws })
+    }
+
+    pub fn is_of(&self, scene: &Scene) -> bool {
+        std::ptr::eq(self.scene, scene)
     }
 
     /// The meshes at rest.

@@ -9,7 +9,8 @@ mod motion;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use pellucid_frame::{Bounds, Draw, Environment, Frame, Image};
+use glam::DVec3;
+use pellucid_frame::{Bounds, Draw, Environment, Frame, Image, View};
 
 use self::billboard::Facing;
 pub(crate) use self::cast::Cast;
@@ -124,6 +125,51 @@ impl<'a> Stage<'a> {
             background,
             backdrop,
         })
+    }
+
+    /// Becomes what [`Stage::new`] would give. That costs next to nothing if only the time, the samples or the method
+    /// change, or the size or place of a camera whose eye, target and lens are all given.
+    pub fn restage(&mut self, scene: &'a Scene, options: &RenderOptions) -> Result<(), Error> {
+        let merged = options.over(&scene.options);
+        let keeps = self.cast.is_of(scene) && Self::lasting(&merged) == Self::lasting(&self.options);
+        if !keeps || options.check().is_err() || merged.check().is_err() {
+            return Self::new(scene, options).map(|stage| *self = stage);
+        }
+        if Self::is_placed(&merged) {
+            let (size, cloud) =
+                (merged.size.unwrap_or(self.size), Cloud::new(Cow::default(), self.bounds.corners().into()));
+            let setting = Setting { scene, options: &merged, size, cloud: &cloud, world: &self.start.world };
+            let shot = Shot::new(&setting, &self.compass)?;
+            if size != self.size {
+                self.backdrop = merged.backdrop_image.as_ref().map(|image| backdrop::cover(image, size)).transpose()?;
+            }
+            (self.shot, self.size) = (shot, size);
+        }
+        self.options = merged;
+        Ok(())
+    }
+
+    /// Whether the camera owes nothing to the scene's vertices.
+    fn is_placed(options: &RenderOptions) -> bool {
+        let lens = if options.orthographic.unwrap_or(options.height.is_some()) { options.height } else { options.fov };
+        options.eye.is_some() && options.target.is_some() && lens.is_some()
+    }
+
+    /// The options without what [`Stage::restage`] can change by itself.
+    fn lasting(options: &RenderOptions) -> RenderOptions {
+        let time = options.time.map(|_| 0.0);
+        let mut lasting = RenderOptions { time, samples: None, transparency: None, ..options.clone() };
+        if Self::is_placed(options) {
+            let anywhere = Some(DVec3::ZERO);
+            (lasting.eye, lasting.target, lasting.size) = (anywhere, anywhere, options.size.map(|_| [0; 2]));
+            (lasting.fov, lasting.height, lasting.orthographic) = (Some(0.0), None, None);
+        }
+        lasting
+    }
+
+    /// The point that the camera looks at in a view of this stage, and that a turntable turns about.
+    pub fn target(&self, view: &View) -> DVec3 {
+        self.shot.target(view)
     }
 
     /// The options that apply: the caller's over the scene's.

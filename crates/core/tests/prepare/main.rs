@@ -4,5 +4,7 @@ mod cameras;
 mod figures;
 mod framing;
 mod options;
+mod parts;
 mod scenes;
 mod staging;
+mod written;

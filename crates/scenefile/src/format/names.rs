@@ -5,7 +5,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use pellucid_core::animation::Interpolation;
-use pellucid_core::{Billboard, nearest};
+use pellucid_core::{Billboard, StateNames, nearest};
 use pellucid_frame::{Blend, Compare, Cull, Equation, Factor, Filter, LightKind, Wrap};
 use pellucid_particles::{Region, Style};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -69,56 +69,20 @@ macro_rules! names {
     };
 }
 
+macro_rules! state_names {
+    ($($kind:ty),+) => {
+        $(impl Names for $kind {
+            const NAMES: &[(&str, Self)] = <Self as StateNames>::NAMED;
+        })+
+    };
+}
+
+state_names!(Factor, Equation, Blend, Compare, Cull);
+
 /// The filter within a mip level, and the one between levels.
 pub(crate) type MinFilter = (Filter, Option<Filter>);
 
 names! {
-    Factor {
-        "zero" => Self::Zero,
-        "one" => Self::One,
-        "src-color" => Self::SrcColor,
-        "one-minus-src-color" => Self::OneMinusSrcColor,
-        "dst-color" => Self::DstColor,
-        "one-minus-dst-color" => Self::OneMinusDstColor,
-        "src-alpha" => Self::SrcAlpha,
-        "one-minus-src-alpha" => Self::OneMinusSrcAlpha,
-        "dst-alpha" => Self::DstAlpha,
-        "one-minus-dst-alpha" => Self::OneMinusDstAlpha,
-        "constant-color" => Self::ConstantColor,
-        "one-minus-constant-color" => Self::OneMinusConstantColor,
-        "constant-alpha" => Self::ConstantAlpha,
-        "one-minus-constant-alpha" => Self::OneMinusConstantAlpha,
-        "src-alpha-saturate" => Self::SrcAlphaSaturate,
-    }
-    Equation {
-        "add" => Self::Add,
-        "subtract" => Self::Subtract,
-        "reverse-subtract" => Self::ReverseSubtract,
-        "min" => Self::Min,
-        "max" => Self::Max,
-    }
-    Blend {
-        "off" => Self::OFF,
-        "over" => Self::OVER,
-        "premultiplied" => Self::PREMULTIPLIED,
-        "add" => Self::ADD,
-        "multiply" => Self::MULTIPLY,
-    }
-    Compare {
-        "never" => Self::Never,
-        "less" => Self::Less,
-        "equal" => Self::Equal,
-        "lequal" => Self::Lequal,
-        "greater" => Self::Greater,
-        "notequal" => Self::Notequal,
-        "gequal" => Self::Gequal,
-        "always" => Self::Always,
-    }
-    Cull {
-        "none" => Self::None,
-        "back" => Self::Back,
-        "front" => Self::Front,
-    }
     Filter {
         "nearest" => Self::Nearest,
         "linear" => Self::Linear,
