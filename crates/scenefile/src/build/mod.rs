@@ -9,7 +9,7 @@ mod motion;
 mod piece;
 mod style;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,6 +27,8 @@ use crate::{Demo, text};
 
 /// How deep groups and included files may go, together.
 const MAX_DEPTH: usize = 64;
+/// The most inputs, with those that they have in turn.
+const MAX_INPUTS: usize = 4096;
 
 /// Where a scene file's references lead.
 #[derive(Clone, Copy)]
@@ -36,7 +38,26 @@ pub(crate) struct Files<'a> {
     pub embedded: &'static [(&'static str, &'static [u8])],
 }
 
+/// A model, scene file or built-in scene that a scene file names.
+struct Named {
+    source: Source,
+    embedded: &'static [(&'static str, &'static [u8])],
+    /// The same however it is named.
+    identity: PathBuf,
+    is_scene_file: bool,
+}
+
 impl Files<'_> {
+    fn named(self, reference: &str) -> Built<Named> {
+        let demo = Demo::from_input(Path::new(reference)).transpose().map_err(|error| Fault::new(error.cause))?;
+        let (source, embedded) = match demo {
+            Some(demo) => (demo.source().map_err(Fault::Elsewhere)?, demo.textures),
+            None => (self.open(reference)?, self.embedded),
+        };
+        let identity = source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned());
+        Ok(Named { is_scene_file: demo.is_some() || source.extension() == "toml", source, embedded, identity })
+    }
+
     fn embedded(self, reference: &str) -> Option<&'static [u8]> {
         self.embedded.iter().find(|(name, _)| *name == reference).map(|(_, bytes)| *bytes)
     }
@@ -57,14 +78,7 @@ impl Files<'_> {
 }
 
 pub(crate) fn scene(file: &SceneFile, files: Files<'_>) -> Built<Scene> {
-    let mut scene = Scene { options: file.render.as_deref().cloned().unwrap_or_default(), ..Scene::default() };
-    camera::check(&scene.options).at("render")?;
-    for path in scene.options.paths_mut() {
-        *path = files.open(&path.to_string_lossy()).at("render")?.path().to_owned();
-    }
-    file.camera.iter().try_for_each(|table| camera::add(table, &mut scene)).at("camera")?;
-    Builder::default().file(file, files)?.iter().for_each(|piece| piece.write(&mut scene, None));
-    Ok(scene)
+    Builder::default().scene(file, files)
 }
 
 #[derive(Default)]
@@ -72,6 +86,8 @@ struct Builder {
     shapes: Shapes,
     /// By canonical path. A file that is still being built has nothing yet.
     included: HashMap<PathBuf, Option<Rc<Included>>>,
+    /// Every input so far. None may come twice, so they can neither loop nor multiply.
+    inputs: HashSet<PathBuf>,
     depth: usize,
 }
 
@@ -82,6 +98,47 @@ struct Context<'a> {
 }
 
 impl Builder {
+    fn scene(&mut self, file: &SceneFile, files: Files<'_>) -> Built<Scene> {
+        let mut scene = Scene { options: file.render.as_deref().cloned().unwrap_or_default(), ..Scene::default() };
+        camera::check(&scene.options).at("render")?;
+        for path in scene.options.paths_mut() {
+            *path = files.open(&path.to_string_lossy()).at("render")?.path().to_owned();
+        }
+        file.camera.iter().try_for_each(|table| camera::add(table, &mut scene)).at("camera")?;
+        let mut inputs = Scene::default();
+        for input in each(&file.inputs, |input| self.input(input, files)).at("inputs")? {
+            inputs.append(input, None);
+        }
+        scene.append(inputs, None);
+        self.file(file, files)?.iter().for_each(|piece| piece.write(&mut scene, None));
+        Ok(scene)
+    }
+
+    fn input(&mut self, reference: &str, files: Files<'_>) -> Built<Scene> {
+        let Named { source, embedded, identity, is_scene_file } = files.named(reference)?;
+        ensure(self.inputs.insert(identity), format_args!("{reference:?} is already an input"))?;
+        ensure(self.inputs.len() <= MAX_INPUTS, format_args!("there are more than the limit of {MAX_INPUTS} inputs"))?;
+        let scene = if is_scene_file {
+            let files = Files { source: &source, embedded };
+            self.deeper(|builder| Ok(text::read(&source, |file| builder.scene(file, files))))?
+        } else {
+            crate::load_source(&source).map(|loaded| loaded.scene)
+        };
+        scene.map_err(Fault::Elsewhere)
+    }
+
+    fn deeper<T>(&mut self, build: impl FnOnce(&mut Self) -> Built<T>) -> Built<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(Fault::over_limit(format!(
+                "groups and included files go deeper than the limit of {MAX_DEPTH}"
+            )));
+        }
+        self.depth += 1;
+        let built = build(self);
+        self.depth -= 1;
+        built
+    }
+
     fn file(&mut self, file: &SceneFile, files: Files<'_>) -> Built<Vec<Piece>> {
         check_version(file.version.map_or(VERSION.into(), |version| version.0.into()))?;
         let context = Context { files, pictures: Pictures::load(&file.members, files)? };
@@ -91,14 +148,8 @@ impl Builder {
     }
 
     fn members(&mut self, members: &Members, look: &Look, context: &Context) -> Built<Vec<Piece>> {
-        if self.depth == MAX_DEPTH {
-            return Err(Fault::over_limit(format!(
-                "groups and included files go deeper than the limit of {MAX_DEPTH}"
-            )));
-        }
-        self.depth += 1;
-        let objects = each(&members.object, |object| self.object(object, look, context)).at("object")?;
-        self.depth -= 1;
+        let objects =
+            self.deeper(|builder| each(&members.object, |object| builder.object(object, look, context)).at("object"))?;
         let emitters = each(&members.emitter, |table| particles(table, look, context)).at("emitter")?;
         let lights = each(&members.light, |table| placed(light::node(table)?, &table.place).measured()).at("light")?;
         Ok([objects, emitters, lights].into_iter().flatten().collect())
@@ -121,20 +172,17 @@ impl Builder {
     }
 
     fn include(&mut self, reference: &str, files: Files<'_>) -> Built<Rc<Included>> {
-        let (source, embedded) = match Demo::from_input(Path::new(reference)) {
-            Some(demo) => {
-                let demo = demo.map_err(|error| Fault::new(error.cause))?;
-                (demo.source().map_err(Fault::Elsewhere)?, demo.textures)
-            }
-            None => (files.open(reference)?, files.embedded),
-        };
-        let identity = source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned());
+        let Named { source, embedded, identity, is_scene_file } = files.named(reference)?;
         if let Some(known) = self.included.get(&identity) {
             return known.clone().ok_or_else(|| Fault::new(format!("{reference:?} includes itself")));
         }
         self.included.insert(identity.clone(), None);
-        let included = if source.extension() == "toml" || Demo::from_input(source.path()).is_some() {
-            text::read(&source, |file| self.file(file, Files { source: &source, embedded })).map(Included::scene_file)
+        let included = if is_scene_file {
+            let pieces = |file: &SceneFile| {
+                ensure(file.inputs.is_none(), "a file with inputs can be an input, but not a model").at("inputs")?;
+                self.file(file, Files { source: &source, embedded })
+            };
+            text::read(&source, pieces).map(Included::scene_file)
         } else {
             crate::load_source(&source).map(|loaded| Included::model(loaded.scene))
         };

@@ -26,6 +26,8 @@ table! {
     pub struct SceneFile {
         /// The version of the format (default: 1).
         version: Whole<1>,
+        /// Models, scene files or demo:NAME, which come first, as on a command line: with their ids, cameras and options.
+        inputs: Vec<String>,
         /// Any render option, under its flag's name. A flag overrides it.
         render: Box<RenderOptions>,
         /// Where the scene is seen from.

@@ -160,3 +160,32 @@ fn a_scene_builds_from_any_serde_value() {
         "object[0].thickness: thickness is only for a torus"
     );
 }
+
+#[test]
+fn inputs_keep_their_ids_cameras_and_options() {
+    let folder = Folder::new()
+        .with("a.stl", STL)
+        .with("b.gltf", gltf())
+        .with("inner.toml", "inputs = ['a.stl']\n[render]\nopacity = 0.5\nfov = 20")
+        .with("outer.toml", "inputs = ['inner.toml', 'b.gltf']\n[render]\nfov = 40\n[[object]]\nshape = 'cube'");
+    let loaded = folder.load("outer.toml").unwrap();
+    let (scene, alone) = (loaded.scene, folder.load("a.stl").unwrap().scene);
+    assert_eq!((scene.options.opacity, scene.options.fov, scene.up), (Some(0.5), Some(40.0), alone.up));
+    assert_eq!((&scene.nodes[0].name, scene.nodes.last().unwrap().name.as_str()), (&alone.nodes[0].name, "cube"));
+    assert!(scene.nodes.iter().any(|node| node.camera.is_some()));
+    assert_eq!(loaded.files.len(), 4);
+}
+
+#[test]
+fn inputs_can_neither_loop_nor_multiply_nor_be_lost() {
+    let folder = Folder::new()
+        .with("loop.toml", "inputs = ['loop.toml']")
+        .with("twice.toml", "inputs = ['demo:two-quads', 'DEMO:two-quads']")
+        .with("placed.toml", including("twice.toml"));
+    for (name, cause) in
+        [("loop.toml", "already an input"), ("twice.toml", "already an input"), ("placed.toml", "not a model")]
+    {
+        let error = folder.load(name).unwrap_err();
+        assert!(error.cause.contains(cause), "{error}");
+    }
+}
