@@ -49,17 +49,18 @@ mod stop;
 
 pub use glam;
 pub use pellucid_core::{
-    Backend, Billboard, Calibrated, Camera, Color, Counts, Generator, Lens, Node, Offset, Part, RenderOptions, Rule,
-    Scene, Section, Side, Summary, Surroundings, Transform, Transparency, animation,
+    Backend, Billboard, Calibrated, Camera, Color, Counts, Generator, Lens, ListedPart, Node, Offset, Part,
+    RenderOptions, Rule, Scene, Section, Side, StateNames, Summary, Surroundings, Transform, Transparency, animation,
+    toml_string,
 };
 pub use pellucid_cpu::SimdLevel;
 pub use pellucid_frame::{
     AlphaTest, Blend, BlendFunction, BlendSpace, Bounds, Compare, Cull, DepthState, Equation, Factor, Filter, Image,
-    Layer, Layers, Light, LightKind, Map, Material, Mesh, MeshData, MeshError, Sampler, Samples, Surfaces, Texture,
-    ToneCurve, Topology, View, Wrap,
+    Layer, Layers, Light, LightKind, Map, Material, Mesh, MeshData, MeshError, Projection, Sampler, Samples, State,
+    Surfaces, Texture, ToneCurve, Topology, View, Wrap,
 };
 pub use pellucid_io::{
-    Bundle, Error as FileError, ErrorKind, LoadOptions, Loaded, OutputFormat, OutputOptions, Warning,
+    Bundle, Error as FileError, ErrorKind, LoadOptions, Loaded, OutputFormat, OutputOptions, Warning, write_file,
 };
 pub use pellucid_particles as particles;
 pub use pellucid_scenefile::{Content, DEMOS, Demo, Editor, Keys, Kind};

@@ -38,7 +38,8 @@ impl<P> Picture<P> {
         self.pixels
     }
 
-    pub(crate) fn pixels_mut(&mut self) -> &mut [P] {
+    /// The pixels, to change.
+    pub fn pixels_mut(&mut self) -> &mut [P] {
         &mut self.pixels
     }
 }

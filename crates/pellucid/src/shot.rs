@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use pellucid_core::{Scene, Stage};
+use glam::DVec3;
+use pellucid_core::{RenderOptions, Scene, Stage};
 use pellucid_cpu::CpuBackend;
 use pellucid_frame::{Frame, Layers, Surfaces, View};
 
-use crate::{Error, Explanation, LinearPicture, Picture, Renderer, Result, show};
+use crate::show::{Drawn, Precision};
+use crate::{Error, Explanation, LinearPicture, Output, Picture, Renderer, Result, Show, show};
 
 /// A scene with its options, ready to draw; see [`Renderer::shot`].
 ///
@@ -19,6 +21,20 @@ pub struct Shot<'a> {
 }
 
 impl Shot<'_> {
+    /// Takes other options, and then draws what a new shot would. Threads and the back end stay as they are.
+    ///
+    /// No work is done again for a new time, number of samples or method, nor for a new size or place of a camera
+    /// whose eye, target and lens are all given. After an error the shot is unchanged.
+    pub fn restage(&mut self, options: &RenderOptions) -> Result<()> {
+        let (options, scene, stage) = (self.renderer.with_pictures(self.scene, options)?, self.scene, &mut self.stage);
+        Ok(self.renderer.pool.install(|| stage.restage(scene, &options))?)
+    }
+
+    /// The seconds in which the slowest of the clip, the spins and the keyframes repeats; 0 if there are none.
+    pub fn period(&self) -> f64 {
+        self.stage.period()
+    }
+
     /// The width and height of every frame.
     pub fn size(&self) -> [u32; 2] {
         self.stage.size()
@@ -39,6 +55,11 @@ impl Shot<'_> {
         self.with_frame(frame, |_, frame| frame.view)
     }
 
+    /// The point that the camera looks at in one of this shot's views.
+    pub fn target(&self, view: &View) -> DVec3 {
+        self.stage.target(view)
+    }
+
     /// A frame in 8-bit sRGB.
     pub fn picture(&mut self, frame: u32) -> Result<Picture> {
         let mut picture = Picture::default();
@@ -48,6 +69,15 @@ impl Shot<'_> {
     /// As [`Shot::picture`], in the memory of an earlier one.
     pub fn picture_into(&mut self, frame: u32, picture: &mut Picture) -> Result<()> {
         self.with_frame(frame, |backend, frame| backend.render(&frame, picture.reuse(frame.size)))
+    }
+
+    /// A frame's colours, or colours that stand for something else, as an 8-bit file of it would hold them.
+    pub fn shown(&mut self, frame: u32, show: Show) -> Result<Picture> {
+        let mut drawn = Drawn::default();
+        self.with_frame(frame, |backend, frame| {
+            drawn.draw(backend, frame, show, Output::ALPHA_THRESHOLD, Precision::Bytes)
+        })?;
+        Ok(drawn.bytes)
     }
 
     /// A frame in linear light.

@@ -36,6 +36,17 @@ pub enum Show {
     Id,
 }
 
+impl Show {
+    /// Everything that can be shown.
+    pub const ALL: [Self; 6] =
+        [Self::Color, Self::Depth, Self::DepthBuffer, Self::DepthComplexity, Self::Normal, Self::Id];
+
+    /// The name by which a flag asks for it.
+    pub fn name(self) -> &'static str {
+        ["color", "depth", "depth-buffer", "depth-complexity", "normal", "id"][self as usize]
+    }
+}
+
 /// What a file can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Precision {
@@ -47,7 +58,7 @@ pub(crate) enum Precision {
 /// A frame on its way to a file. Only one of the two pictures is ever used.
 #[derive(Debug, Default)]
 pub(crate) struct Drawn {
-    bytes: Picture,
+    pub bytes: Picture,
     floats: LinearPicture,
 }
 

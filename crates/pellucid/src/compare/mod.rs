@@ -80,11 +80,23 @@ impl Renderer {
                 comparison.fragments = shot.depth_complexity(0)?;
             }
             let exact = comparison.methods.first().map_or(&picture, |exact| &exact.picture);
-            let errors = picture.pixels().iter().zip(exact.pixels()).map(|(&ours, &exact)| error(ours, exact));
-            let errors = Picture::new(size, errors.collect());
+            let errors = picture.errors(exact);
             comparison.methods.push(Method { transparency, picture, errors, time });
         }
         Ok(comparison)
+    }
+}
+
+impl Picture {
+    /// At each pixel, the most levels by which a channel, weighted by alpha, differs from that of a picture of the
+    /// same size.
+    pub fn errors(&self, exact: &Self) -> Picture<u8> {
+        assert_eq!(self.size(), exact.size(), "pictures of different sizes cannot be compared");
+        let pairs = self.pixels().iter().zip(exact.pixels());
+        Picture::new(
+            self.size(),
+            pairs.map(|(&ours, &exact)| if ours == exact { 0 } else { error(ours, exact) }).collect(),
+        )
     }
 }
 

@@ -121,6 +121,11 @@ impl Explanation {
 }
 
 impl Fragment {
+    /// Whether it passed its tests and is not all but clear.
+    pub fn is_seen(&self) -> bool {
+        self.blend.is_some() && self.color[3] >= crate::Output::ALPHA_THRESHOLD
+    }
+
     fn all(scene: &Scene, frame: &Frame, probed: &[ProbedFragment]) -> Vec<Self> {
         let mut stored_depth = None;
         let named = probed.iter().map(|probed| {
