@@ -8,11 +8,12 @@ from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
-from . import features, files, growth, opengl, race, scenes, small, threads
+from . import features, files, growth, opengl, race, scenes, small, threads, viewer
 from .rig import Failed, Rig
 
 ROOT = Path(__file__).parents[1]
 SUITES = {"race": race, "feature": features, "file": files, "small": small, "growth": growth, "threads": threads}
+SUITES["viewer"] = viewer
 CASES = {f"{suite}/{name}": case for suite, module in SUITES.items() for name, case in module.CASES.items()}
 
 

@@ -28,6 +28,8 @@ pub struct Arguments {
 pub enum Command {
     Render(Render),
     Batch(Batch),
+    #[cfg(feature = "viewer")]
+    View(crate::commands::View),
     Compare(Compare),
     Probe(Probe),
     Info(Info),
@@ -41,6 +43,8 @@ impl Command {
         match self {
             Self::Render(render) => render.run(),
             Self::Batch(batch) => batch.run(),
+            #[cfg(feature = "viewer")]
+            Self::View(view) => view.run(),
             Self::Compare(compare) => compare.run(),
             Self::Probe(probe) => probe.run(),
             Self::Info(info) => info.run(),
@@ -57,9 +61,9 @@ impl Command {
             | Self::Compare(Compare { inputs, .. })
             | Self::Probe(Probe { inputs, .. })
             | Self::Info(Info { inputs, .. })
-            | Self::Bench(Bench { inputs, .. }) => {
-                inputs.paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
-            }
+            | Self::Bench(Bench { inputs, .. }) => inputs.names(),
+            #[cfg(feature = "viewer")]
+            Self::View(view) => view.inputs.names(),
             Self::Demos(_) => "demos".into(),
         }
     }
@@ -82,6 +86,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    fn names(&self) -> String {
+        self.paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+    }
+
     /// Loads them into one scene, and shows the warnings.
     pub fn load(&self, renderer: &Renderer) -> Result<Loaded> {
         renderer.load_all(&self.paths, &self.options()).inspect(|loaded| terminal::warn(&loaded.warnings))

@@ -21,8 +21,6 @@ impl Color {
     pub const BLACK: Self = Self::rgb(0.0, 0.0, 0.0);
     /// Opaque white.
     pub const WHITE: Self = Self::rgb(1.0, 1.0, 1.0);
-    /// The pale grey behind a scene that asks for no background.
-    pub const BACKGROUND: Self = Self::hex(0xe4e6e9);
     /// Nothing at all.
     pub const TRANSPARENT: Self = Self([0.0; 4]);
 

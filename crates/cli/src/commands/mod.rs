@@ -7,6 +7,8 @@ mod demos;
 mod info;
 mod probe;
 mod render;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::time::Duration;
 
@@ -19,6 +21,8 @@ pub use self::demos::Demos;
 pub use self::info::Info;
 pub use self::probe::Probe;
 pub use self::render::Render;
+#[cfg(feature = "viewer")]
+pub use self::view::View;
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6

@@ -11,3 +11,5 @@ mod reference;
 mod render;
 mod reports;
 mod sandbox;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod view;

@@ -42,7 +42,7 @@ fn reference(program: &Command) -> String {
         let (name, about) = (command.get_name(), command.get_about().unwrap());
         write!(page, "\n### {name}\n\n{about}.\n\n```sh\n{}\n```\n\n{own}", examples.join("\n")).unwrap();
     }
-    page += "\n## Options\n\n`render`, `compare`, `probe` and `bench` take all of these, and `info` takes those for loading.\n";
+    page += "\n## Options\n\n`render`, `view`, `compare`, `probe` and `bench` take all of these, and `info` takes those for loading.\n";
     let options: Vec<_> = render.get_arguments().filter(|argument| shared(argument)).collect();
     for group in options.chunk_by(|a, b| a.get_help_heading() == b.get_help_heading()) {
         write!(page, "\n### {}\n\n{}", group[0].get_help_heading().unwrap(), table(group.iter().copied())).unwrap();

@@ -127,7 +127,9 @@ impl<'a> Styles<'a> {
 
     /// An inherited style after the rules that match a name, or a node's id.
     pub fn refine(&self, mut style: Style, name: &str, id: Option<u32>) -> Style {
-        let picks = |selector: &Selector| (id.is_some() && selector.id == id) || selector.pattern.matches(name);
+        let picks = |selector: &Selector| {
+            if selector.id.is_some() { selector.id == id } else { selector.pattern.matches(name) }
+        };
         for (rank, selector) in self.selectors.iter().enumerate().filter(|(_, selector)| picks(selector)) {
             selector.matched.set(true);
             style.apply(selector.effect, rank as u32);
