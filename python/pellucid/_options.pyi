@@ -63,10 +63,20 @@ class RenderOptions(TypedDict, total=False):
     """Draw without perspective"""
     outline: bool | None
     """Draw silhouettes and open borders"""
+    part_alpha_test: str | dict[str, Any] | Sequence[str | dict[str, Any]] | None
+    """The alpha test of some parts: off, or a comparison and a value as in greater,0.5"""
+    part_blend: str | dict[str, Any] | Sequence[str | dict[str, Any]] | None
+    """How some parts blend: off, over, premultiplied, add, multiply, or factors as in src-alpha,one"""
     part_color: str | dict[str, Any] | Sequence[str | dict[str, Any]] | None
     """The colour of some parts"""
+    part_cull: str | dict[str, Any] | Sequence[str | dict[str, Any]] | None
+    """Which faces of some parts are left out: none, back or front"""
+    part_depth: str | dict[str, Any] | Sequence[str | dict[str, Any]] | None
+    """The depth state of some parts: on or off, a comparison, and write or no-write, as in lequal,no-write"""
     part_opacity: str | dict[str, Any] | Sequence[str | dict[str, Any]] | None
     """The opacity of some parts, in place of the overall one"""
+    part_visible: str | dict[str, Any] | Sequence[str | dict[str, Any]] | None
+    """Whether some parts are drawn, whatever hide and only say"""
     point_size: float | None
     """The side of points in pixels (default: 3)"""
     samples: Literal[1, 4, 8, 16] | None
