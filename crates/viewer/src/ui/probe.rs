@@ -118,7 +118,7 @@ impl ProbeWindow {
         ui.spacing_mut().item_spacing.y = 5.0;
         if let Some(fragment) = chosen.map(|place| &fragments[place]) {
             ui.add_space(6.0);
-            let report = fragment.to_string().replace("; for alpha", "\n     for alpha");
+            let report = fragment.to_string().replace(" (alpha:", "\n           (alpha:");
             let lines: Vec<_> = report.lines().skip(1).map(|line| line.strip_prefix("     ").unwrap_or(line)).collect();
             let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(6).corner_radius(3);
             frame.show(ui, |ui| {
