@@ -1,6 +1,6 @@
 //! OpenGL's blend arithmetic.
 
-use pellucid_frame::{Blend, BlendSpace, Equation, Factor};
+use pellucid_frame::{Blend, BlendFunction, BlendSpace, Equation, Factor};
 
 use crate::plan::Compose;
 use crate::simd::*;
@@ -19,7 +19,7 @@ pub fn blend<S: Simd>(
     compose: &Compose,
     space: BlendSpace,
     source: &[F<S>; 4],
-    through: &[F<S>; 4],
+    through: &[F<S>; 3],
     destination: &[F<S>; 4],
 ) -> Blended<S> {
     let (one, uncovered) = (source[0].simd.f(1.0), 1.0 - source[3]);
@@ -29,67 +29,83 @@ pub fn blend<S: Simd>(
     let destination_factor = match compose {
         Compose::Plain { .. } => [uncovered; 4],
         Compose::Glass => [through[0], through[1], through[2], uncovered],
-        Compose::Blend(state) => return by_state(state, ceiling, source, destination),
+        Compose::Blend(state) => return by_state(state, brightest, source, destination),
     };
     let result = each!(k < 4, destination[k].fma(destination_factor[k], source[k]).at_most(ceiling[k]));
     Blended { source_factor: [one; 4], destination_factor, result }
 }
 
 #[inline(always)]
-fn by_state<S: Simd>(state: &Blend, ceiling: [f32; 4], source: &[F<S>; 4], destination: &[F<S>; 4]) -> Blended<S> {
-    let mut blended = Blended { source_factor: *source, destination_factor: *source, result: *source };
-    for k in 0..4 {
-        let function = if k < 3 { state.color } else { state.alpha };
-        let (new, old) = (source[k].at_most(ceiling[k]), destination[k]);
-        let factors = match function.equation {
-            Equation::Min | Equation::Max => [new.simd.f(1.0); 2],
-            _ => each!(
-                n < 2,
-                factor([function.source, function.destination][n], k, source, destination, &state.constant)
-            ),
-        };
-        let result = match function.equation {
-            Equation::Add => new.fma(factors[0], old * factors[1]),
-            Equation::Subtract => new.fma(factors[0], -(old * factors[1])),
-            Equation::ReverseSubtract => new.fma(-factors[0], old * factors[1]),
-            Equation::Min => new.at_most(old),
-            Equation::Max => new.at_least(old),
-        };
-        [blended.source_factor[k], blended.destination_factor[k]] = factors;
-        blended.result[k] = result.at_least(0.0).at_most(ceiling[k]);
+fn by_state<S: Simd>(state: &Blend, brightest: f32, source: &[F<S>; 4], destination: &[F<S>; 4]) -> Blended<S> {
+    let operands = Operands { source, destination, constant: &state.constant };
+    let ([[red, green, blue], source_color, destination_color], [[alpha], [source_alpha], [destination_alpha]]) =
+        (operands.combine::<0, 3>(state.color, brightest), operands.combine::<3, 1>(state.alpha, 1.0));
+    Blended {
+        source_factor: [source_color[0], source_color[1], source_color[2], source_alpha],
+        destination_factor: [destination_color[0], destination_color[1], destination_color[2], destination_alpha],
+        result: [red, green, blue, alpha],
     }
-    blended
 }
 
-#[inline(always)]
-fn factor<S: Simd>(
-    factor: Factor,
-    channel: usize,
-    source: &[F<S>; 4],
-    destination: &[F<S>; 4],
-    constant: &[f32; 4],
-) -> F<S> {
-    use Factor::*;
-    let simd = source[0].simd;
-    let value = match factor {
-        Zero | One => simd.f(0.0),
-        SrcColor | OneMinusSrcColor => source[channel],
-        DstColor | OneMinusDstColor => destination[channel],
-        SrcAlpha | OneMinusSrcAlpha => source[3],
-        DstAlpha | OneMinusDstAlpha => destination[3],
-        ConstantColor | OneMinusConstantColor => simd.f(constant[channel]),
-        ConstantAlpha | OneMinusConstantAlpha => simd.f(constant[3]),
-        SrcAlphaSaturate if channel < 3 => source[3].at_most(1.0 - destination[3]),
-        SrcAlphaSaturate => simd.f(1.0),
-    };
-    match factor {
-        One
-        | OneMinusSrcColor
-        | OneMinusDstColor
-        | OneMinusSrcAlpha
-        | OneMinusDstAlpha
-        | OneMinusConstantColor
-        | OneMinusConstantAlpha => (1.0 - value).at_least(0.0),
-        _ => value,
+struct Operands<'a, S: Simd> {
+    source: &'a [F<S>; 4],
+    destination: &'a [F<S>; 4],
+    constant: &'a [f32; 4],
+}
+
+impl<S: Simd> Operands<'_, S> {
+    /// The result and the two factors, for `COUNT` channels from `FIRST` on.
+    #[inline(always)]
+    fn combine<const FIRST: usize, const COUNT: usize>(
+        &self,
+        function: BlendFunction,
+        ceiling: f32,
+    ) -> [[F<S>; COUNT]; 3] {
+        let (new, old) =
+            (each!(k < COUNT, self.source[FIRST + k].at_most(ceiling)), each!(k < COUNT, self.destination[FIRST + k]));
+        let mut factors = [[new[0].simd.f(1.0); COUNT]; 2];
+        let result = match function.equation {
+            Equation::Min => each!(k < COUNT, new[k].at_most(old[k])),
+            Equation::Max => each!(k < COUNT, new[k].at_least(old[k])),
+            equation => {
+                factors =
+                    [self.factor::<FIRST, COUNT>(function.source), self.factor::<FIRST, COUNT>(function.destination)];
+                let signs = each!(
+                    n < 2,
+                    if equation == [Equation::ReverseSubtract, Equation::Subtract][n] { -1.0 } else { 1.0 }
+                );
+                each!(k < COUNT, (new[k] * signs[0]).fma(factors[0][k], old[k] * signs[1] * factors[1][k]))
+            }
+        };
+        [each!(k < COUNT, result[k].at_least(0.0).at_most(ceiling)), factors[0], factors[1]]
+    }
+
+    #[inline(always)]
+    fn factor<const FIRST: usize, const COUNT: usize>(&self, factor: Factor) -> [F<S>; COUNT] {
+        use Factor::*;
+        let (simd, Self { source, destination, constant }) = (self.source[0].simd, self);
+        let value = match factor {
+            Zero | One => [simd.f(0.0); COUNT],
+            SrcColor | OneMinusSrcColor => each!(k < COUNT, source[FIRST + k]),
+            DstColor | OneMinusDstColor => each!(k < COUNT, destination[FIRST + k]),
+            SrcAlpha | OneMinusSrcAlpha => [source[3]; COUNT],
+            DstAlpha | OneMinusDstAlpha => [destination[3]; COUNT],
+            ConstantColor | OneMinusConstantColor => each!(k < COUNT, simd.f(constant[FIRST + k])),
+            ConstantAlpha | OneMinusConstantAlpha => [simd.f(constant[3]); COUNT],
+            SrcAlphaSaturate if FIRST < 3 => [source[3].at_most(1.0 - destination[3]); COUNT],
+            SrcAlphaSaturate => [simd.f(1.0); COUNT],
+        };
+        match factor {
+            One
+            | OneMinusSrcColor
+            | OneMinusDstColor
+            | OneMinusSrcAlpha
+            | OneMinusDstAlpha
+            | OneMinusConstantColor
+            | OneMinusConstantAlpha => {
+                each!(k < COUNT, (1.0 - value[k]).at_least(0.0))
+            }
+            _ => value,
+        }
     }
 }

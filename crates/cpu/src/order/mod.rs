@@ -14,6 +14,6 @@ mod weigh;
 
 pub use findings::Findings;
 pub use network::Sorter;
-pub use replay::replay_word;
+pub use replay::{replay_in_turn, replay_word};
 pub use stack::Stack;
 pub use weigh::Weigher;

@@ -1,12 +1,12 @@
-//! Blends a sorted stack from far to near, each fragment by its own state.
+//! Blends a block's fragments from far to near, each by its own state.
 
-use pellucid_frame::Compare;
+use pellucid_frame::{Compare, Order};
 
 use super::blend::{Blended, blend};
 use super::stack::Sorted;
-use crate::plan::{DrawPlan, Plan, Purpose};
+use crate::plan::{DrawPlan, Plan, Purpose, Replay};
 use crate::simd::*;
-use crate::tile::{Depths, Pass, Target, passes_depth};
+use crate::tile::{Block, BlockRows, Depths, Large, Pass, Target, any, passes_depth};
 
 /// The word that tells how to blend a fragment, and which fragments to keep at all. The word is one more than the state's
 /// number, and negative if the alpha test failed; only a probe keeps those.
@@ -61,14 +61,9 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
                         let word = extra[3].bits()[lane];
                         let (state, lanes) =
                             (&plan.replays[word.unsigned_abs() as usize - 1], waiting & extra[3].bits().simd_eq(word));
-                        let mut shows = lanes & M::splat(simd, word > 0);
-                        if pass.tests_late && state.depth_func != Compare::Always {
-                            shows &= passes_depth(state.depth_func, depth, margin, stored);
-                        }
-                        if state.writes_depth {
-                            stored = shows.select(depth - margin, stored);
-                        }
-                        let blended = blend(&state.compose, plan.blend_space, &source, &extra, &color);
+                        let shows =
+                            test_late(pass, state, lanes & M::splat(simd, word > 0), [depth, margin], &mut stored);
+                        let blended = blend(&state.compose, plan.blend_space, &source, &each!(k < 3, extra[k]), &color);
                         if let Some(watch) = &mut watch {
                             // Copies, so that the originals can stay in registers when nothing watches.
                             let (source, destination, blended) = (&{ source }, &{ color }, &{ blended });
@@ -92,4 +87,72 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
             sum
         })
     }
+}
+
+/// The sum of a block's final colours, if its large triangles have one order at all samples. That saves every gather.
+#[inline(never)]
+pub fn replay_in_turn<S: Simd, const N: usize>(
+    pass: &Pass<N>,
+    rows: &BlockRows<S>,
+    triangles: &[Large],
+    target: &Target<S>,
+    block: &Block<S>,
+) -> Option<[F<S>; 4]> {
+    let (simd, plan) = (block.x.simd, pass.plan);
+    let is_ordered =
+        rows.with_next().all(|(row, next)| next.bound < row.least - triangles[row.number as usize].thickness);
+    // In plain OpenGL ranks are places, which the rows' order follows even where their bounds meet.
+    if !is_ordered && plan.frame.order != Order::Listed {
+        return None;
+    }
+    kernel!(simd, {
+        let (mut colors, mut stored) =
+            ([transpose(target.colors::<N>(plan, block, 0)); N], *target.depths::<N>(block.number));
+        // Until something sets the samples apart, the first stands for all.
+        let mut distinct = if target.is_mixed(block) { N } else { 1 };
+        for (sample, color) in colors.iter_mut().enumerate().take(distinct).skip(1) {
+            *color = transpose(target.colors::<N>(plan, block, sample));
+        }
+        for row in rows.rows().iter().rev() {
+            let triangle = &triangles[row.number as usize];
+            let (state, mut shows) =
+                (&plan.replays[plan.draws[triangle.draw].replay as usize], *rows.covered::<N>(row));
+            if pass.tests_late {
+                let Depths { samples, margin } = Depths::on(pass, &triangle.depth, block);
+                shows = each!(s < N, test_late(pass, state, shows[s], [samples[s], margin], &mut stored[s]));
+            }
+            if distinct < N && any(each!(s < N, shows[s] ^ shows[0])) {
+                (colors, distinct) = ([colors[0]; N], N);
+            }
+            let (source, through) = (rows.color(simd, row, triangle), &rows.shaded[row.shaded as usize].extra);
+            for (color, shows) in colors[..distinct].iter_mut().zip(shows) {
+                let result = blend(&state.compose, plan.blend_space, &source, through, color).result;
+                let earlier = in_memory(color);
+                *color = each!(k < 4, shows.select(result[k], earlier[k]));
+            }
+        }
+        let mut sum = [simd.f(0.0); 4];
+        for sample in 0..N {
+            sum = each!(k < 4, sum[k] + colors[sample.min(distinct - 1)][k]);
+        }
+        Some(sum)
+    })
+}
+
+/// The lanes that pass a depth test that was left until now. They store their depth if the state says so.
+#[inline(always)]
+fn test_late<S: Simd, const N: usize>(
+    pass: &Pass<N>,
+    state: &Replay,
+    mut lanes: M<S>,
+    [depth, margin]: [F<S>; 2],
+    stored: &mut F<S>,
+) -> M<S> {
+    if pass.tests_late && state.depth_func != Compare::Always {
+        lanes &= passes_depth(state.depth_func, depth, margin, *stored);
+    }
+    if state.writes_depth {
+        *stored = lanes.select(depth - margin, *stored);
+    }
+    lanes
 }

@@ -13,7 +13,7 @@ use crate::simd::*;
 
 pub struct Large {
     outline: Outline,
-    depth: Quad,
+    pub depth: Quad,
     /// The plane of its rank, and the margin.
     pub rank: Quad,
     /// The range of its rank within a block, margins included.

@@ -14,7 +14,7 @@ mod stream;
 mod target;
 mod visible;
 
-pub use block::{Block, corner};
+pub use block::{Block, any, corner};
 pub use canvas::Canvas;
 pub use contents::Contents;
 use large::LargeTriangles;

@@ -2,7 +2,7 @@
 
 use super::block::{Block, blocks_within};
 use super::{BlockRows, Pass, Worker};
-use crate::order::{Sorter, Stack, Weigher};
+use crate::order::{Sorter, Stack, Weigher, replay_in_turn};
 use crate::plan::Purpose;
 use crate::simd::*;
 
@@ -56,6 +56,11 @@ impl<S: Simd> Worker<S> {
             }
             if !pass.replays && weigher.composite(pass, rows, large, target, block, canvas) {
                 return;
+            }
+            if pass.replays
+                && let Some(sum) = replay_in_turn(pass, rows, large, target, block)
+            {
+                return canvas.add(block, sum);
             }
         }
         stack.pile(pass, &self.lists, (rows, large), block);
