@@ -28,13 +28,15 @@ fn every_model_draws_something_with_no_options() {
         let models = models(&data.join(kind));
         assert!(!models.is_empty(), "there are no models in {kind}");
         for model in models {
+            // This one's cutoff is above 1.
+            let is_hidden = model.ends_with("Material_AlphaMask_03.gltf");
             // Ids show a surface that is there but clear.
             let line = "render --size 96x96 --show id --alpha-threshold 0 -o out.png";
             let output = sandbox.command(line).arg(&model).output().unwrap();
             if !output.status.success() {
                 failures.push(String::from_utf8_lossy(&output.stderr).into_owned());
-            } else if sandbox.picture("out.png").pixels().all(|pixel| pixel.0 == [0, 0, 0, 255]) {
-                failures.push(format!("{} draws nothing", model.display()));
+            } else if sandbox.picture("out.png").pixels().all(|pixel| pixel.0 == [0, 0, 0, 255]) != is_hidden {
+                failures.push(format!("{} draws {}", model.display(), if is_hidden { "something" } else { "nothing" }));
             }
         }
     }
