@@ -10,6 +10,7 @@ use pellucid_frame::Topology;
 
 use super::{Job, Row};
 use crate::front::Piece;
+use crate::plan::look::THIN;
 use crate::plan::{DrawPlan, Placement, Plan, Stored};
 use crate::simd::*;
 
@@ -88,8 +89,6 @@ impl<S: Simd> Faces<S> {
 
     #[inline(always)]
     fn weights(&self, plan: &Plan, first: usize, pieces: &[(usize, Piece)]) -> Weights<S> {
-        /// The spread of the corners across a triangle 0.4 pixels thick, in square subpixels.
-        const THIN: f32 = 7000.0;
         let (simd, Self { x, y, depth, area, .. }) = (self.area.simd, *self);
         let across = each!(k < 3, y[(k + 1) % 3] - y[(k + 2) % 3]);
         let down = each!(k < 3, x[(k + 2) % 3] - x[(k + 1) % 3]);

@@ -20,3 +20,6 @@ pub const COAT_REFLECTANCE: f32 = 0.04;
 /// Of Khronos PBR Neutral.
 pub const KNEE: f32 = 0.76;
 pub const DESATURATION: f32 = 0.15;
+
+/// The spread of the corners across a triangle 0.4 pixels thick, in square subpixels. A thinner one's slopes are damped.
+pub const THIN: f32 = 7000.0;
