@@ -92,6 +92,7 @@ impl Inputs {
 
     /// Loads them into one scene, and shows the warnings.
     pub fn load(&self, renderer: &Renderer) -> Result<Loaded> {
+        terminal::warn_if_emulated(renderer);
         renderer.load_all(&self.paths, &self.options()).inspect(|loaded| terminal::warn(&loaded.warnings))
     }
 

@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 
-use pellucid::Warning;
+use pellucid::{Renderer, Warning};
 
 /// The most warnings that are shown.
 const MAX_WARNINGS: usize = 20;
@@ -24,6 +24,12 @@ pub fn warn(warnings: &[Warning]) {
     warnings.iter().take(MAX_WARNINGS).for_each(|warning| tell(&format!("warning: {warning}")));
     if warnings.len() > MAX_WARNINGS {
         tell(&format!("warning: {} more warnings; `pellucid info --json` lists all", warnings.len() - MAX_WARNINGS));
+    }
+}
+
+pub fn warn_if_emulated(renderer: &Renderer) {
+    if let Some(adapter) = renderer.adapter().filter(|adapter| adapter.is_emulated) {
+        tell(&format!("warning: the only GPU is {}; --backend cpu is far faster", adapter.name));
     }
 }
 

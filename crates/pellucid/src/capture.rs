@@ -111,13 +111,13 @@ impl Shot<'_> {
         let wants = |channel| channels.contains(&channel);
         self.with_frame(frame, |backend, frame| {
             let mut color = wants(Channel::Color).then(Picture::default);
-            color.iter_mut().for_each(|picture| backend.render(&frame, picture.reuse(frame.size)));
+            color.iter_mut().try_for_each(|picture| backend.render(&frame, picture.reuse(frame.size)))?;
             let mut linear = wants(Channel::Linear).then(LinearPicture::default);
-            linear.iter_mut().for_each(|picture| backend.render_linear(&frame, picture.reuse(frame.size)));
+            linear.iter_mut().try_for_each(|picture| backend.render_linear(&frame, picture.reuse(frame.size)))?;
             let nearest = [Channel::Depth, Channel::Normal, Channel::Id].into_iter().any(wants);
-            let surfaces = nearest.then(|| backend.surfaces(&frame, alpha_threshold));
-            let layers = wants(Channel::Layers).then(|| backend.layers(&frame));
-            Capture { camera: Calibration::new(frame.size, frame.view), color, linear, surfaces, layers }
+            let surfaces = nearest.then(|| backend.surfaces(&frame, alpha_threshold)).transpose()?;
+            let layers = wants(Channel::Layers).then(|| backend.layers(&frame)).transpose()?;
+            Ok(Capture { camera: Calibration::new(frame.size, frame.view), color, linear, surfaces, layers })
         })
     }
 

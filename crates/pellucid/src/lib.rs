@@ -33,6 +33,7 @@
 //! Space is right-handed with +Y up, angles are in degrees, times are in seconds, and picture row 0 is the top.
 //! A [`Color`] is sRGB, as a person types it; the arrays in materials and meshes are linear. Alpha is straight.
 
+mod backends;
 pub mod batch;
 mod canvas;
 mod capture;
@@ -65,6 +66,7 @@ pub use pellucid_io::{
 pub use pellucid_particles as particles;
 pub use pellucid_scenefile::{Content, DEMOS, Demo, Editor, Keys, Kind};
 
+pub use self::backends::Adapter;
 pub use self::capture::{Calibration, Capture, Channel};
 pub use self::compare::{Comparison, Method};
 pub use self::error::{Error, Result};

@@ -97,16 +97,18 @@ impl Renderer {
         let with_data = 0..if output.beside.is_empty() { 0 } else { frames };
         with_data.clone().try_for_each(|frame| output.check_beside(&numbered_path(&output.path, frame, frames)))?;
         let Shot { renderer: Self { pool, backend, stop, .. }, stage, .. } = &mut shot;
+        if output.beside.contains(&Channel::Layers) {
+            backend.check_layers()?;
+        }
         if !format.is_animated() {
             (0..frames)
                 .try_for_each(|frame| output.check_path(&numbered_path(&output.path, frame, frames)).map(drop))?;
         }
         let mut writer = AnimationWriter::create(&output.path, stage.size(), frames, stage.fps(), &output.encoding)?;
-        let mut draw = |index, into: &mut Drawn| -> Result<()> {
-            if index < frames {
-                into.draw(backend, stage.frame(index)?, output.show, output.alpha_threshold, precision);
-            }
-            Ok(())
+        let mut draw = |index, into: &mut Drawn| match (output.show, precision) {
+            _ if index == frames => Ok(()),
+            (Show::Color, Precision::Bytes) => into.draw_in_turn(backend, stage, index),
+            (show, _) => into.draw(backend, stage.frame(index)?, show, output.alpha_threshold, precision),
         };
         let (mut ready, mut next) = (Drawn::default(), Drawn::default());
         progress(0, frames);

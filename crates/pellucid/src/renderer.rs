@@ -3,20 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pellucid_core::{Backend, RenderOptions, Scene, Stage, Surroundings};
-use pellucid_cpu::{CpuBackend, SimdLevel};
+use pellucid_core::{RenderOptions, Scene, Stage, Surroundings};
+use pellucid_cpu::SimdLevel;
 use pellucid_frame::EnvironmentMap;
 use pellucid_io::{ImageRequest, LoadOptions, Loaded, Source};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Picture, Result, Shot, Stop};
+use crate::backends::Backends;
+use crate::{Adapter, Error, Picture, Result, Shot, Stop};
 
 /// Loads, draws and writes on threads of its own. Keep one: it holds its scratch memory between pictures.
 #[derive(Debug)]
 pub struct Renderer {
     pub(crate) pool: Arc<ThreadPool>,
-    pub(crate) backend: CpuBackend,
+    pub(crate) backend: Backends,
     /// How many threads there are unless a shot's options say otherwise.
     usual_threads: usize,
     pub(crate) stop: Stop,
@@ -31,21 +32,17 @@ impl Renderer {
     /// A renderer whose [`threads`](RenderOptions::threads) apply to loading too. All the options are checked here.
     pub fn for_options(options: &RenderOptions) -> Result<Self> {
         options.check()?;
-        check_backend(options)?;
+        let mut backend = Backends::new(simd_cap()?);
+        backend.choose(options.backend.unwrap_or_default())?;
         let pool = start_pool(options.threads.map_or(0, |threads| threads as usize))?;
-        Ok(Self {
-            usual_threads: pool.current_num_threads(),
-            pool,
-            backend: CpuBackend::new(simd_cap()?),
-            stop: Stop::default(),
-        })
+        Ok(Self { usual_threads: pool.current_num_threads(), pool, backend, stop: Stop::default() })
     }
 
     /// A renderer on the same threads with scratch memory of its own, so that both can draw at once.
     pub fn sibling(&self) -> Self {
         Self {
             pool: self.pool.clone(),
-            backend: CpuBackend::new(Some(self.simd())),
+            backend: self.backend.sibling(),
             usual_threads: self.threads(),
             stop: self.stop.clone(),
         }
@@ -74,6 +71,11 @@ impl Renderer {
     /// The vector level in use.
     pub fn simd(&self) -> SimdLevel {
         self.backend.level()
+    }
+
+    /// The GPU, if the latest options chose that back end.
+    pub fn adapter(&self) -> Option<Adapter> {
+        self.backend.adapter()
     }
 
     /// Loads a glTF, GLB, OBJ, STL, PLY or scene file, or `demo:NAME`.
@@ -124,10 +126,9 @@ impl Renderer {
 
     /// Makes a scene ready to draw, with `options` over its own. Work that no camera affects is done once, here.
     pub fn shot<'a>(&'a mut self, scene: &'a Scene, options: &RenderOptions) -> Result<Shot<'a>> {
-        check_backend(options)?;
         let options = self.with_pictures(scene, options)?;
         let stage = self.pool.install(|| Stage::new(scene, &options))?;
-        check_backend(stage.options()).map_err(|error| Error::Scene(error.to_string()))?;
+        self.backend.choose(stage.options().backend.unwrap_or_default())?;
         let threads = stage.options().threads.map_or(self.usual_threads, |threads| threads as usize);
         if threads != self.threads() {
             self.pool = start_pool(threads)?;
@@ -150,13 +151,6 @@ fn load_panorama(source: &Source) -> Result<Arc<EnvironmentMap>> {
     let image = source.to_float_image()?;
     let map = EnvironmentMap::from_equirectangular(image.size, &image.pixels);
     Ok(Arc::new(map.ok_or_else(|| source.error("the panorama has no pixels"))?))
-}
-
-fn check_backend(options: &RenderOptions) -> Result<()> {
-    match options.backend.unwrap_or_default() {
-        Backend::Cpu => Ok(()),
-        Backend::Gpu => Err(Error::option("backend", "this build has no GPU back end; use cpu")),
-    }
 }
 
 /// With 0, there is a thread for each core.

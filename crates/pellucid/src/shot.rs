@@ -4,15 +4,15 @@ use std::time::{Duration, Instant};
 
 use glam::DVec3;
 use pellucid_core::{RenderOptions, Scene, Stage};
-use pellucid_cpu::CpuBackend;
 use pellucid_frame::{Frame, Layers, Surfaces, View};
 
+use crate::backends::Backends;
 use crate::show::{Drawn, Precision};
 use crate::{Error, Explanation, LinearPicture, Output, Picture, Renderer, Result, Show, show};
 
 /// A scene with its options, ready to draw; see [`Renderer::shot`].
 ///
-/// Frames are counted from 0. Any frame may be asked for in any order, and always gives the same bytes.
+/// Frames are counted from 0. Any frame may be asked for in any order, and on the CPU always gives the same bytes.
 #[derive(Debug)]
 pub struct Shot<'a> {
     pub(crate) renderer: &'a mut Renderer,
@@ -52,7 +52,7 @@ impl Shot<'_> {
 
     /// The camera of a frame, resolved to pixels.
     pub fn view(&mut self, frame: u32) -> Result<View> {
-        self.with_frame(frame, |_, frame| frame.view)
+        self.with_frame(frame, |_, frame| Ok(frame.view))
     }
 
     /// The point that the camera looks at in one of this shot's views.
@@ -105,14 +105,16 @@ impl Shot<'_> {
         self.with_frame(frame, show::count_fragments)
     }
 
-    /// How the pixel at `[x, y]`, counted from the top left, gets its colour.
+    /// How the pixel at `[x, y]`, counted from the top left, gets its colour. The CPU works this out for either back end.
     pub fn probe(&mut self, frame: u32, pixel: [u32; 2]) -> Result<Explanation> {
         let ([x, y], [width, height], scene) = (pixel, self.size(), self.scene);
         if x >= width || y >= height {
             let problem = format!("{x},{y} is outside the picture, whose last pixel is {},{}", width - 1, height - 1);
             return Err(Error::option("pixel", problem));
         }
-        self.with_frame(frame, |backend, frame| Explanation::new(scene, &frame, pixel, &backend.probe(&frame, pixel)))
+        self.with_frame(frame, |backend, frame| {
+            Ok(Explanation::new(scene, &frame, pixel, &backend.probe(&frame, pixel)))
+        })
     }
 
     /// How long each frame takes from the scene to finished 8-bit pixels, after one that warms the caches.
@@ -129,11 +131,11 @@ impl Shot<'_> {
     pub(crate) fn with_frame<T: Send>(
         &mut self,
         frame: u32,
-        job: impl FnOnce(&mut CpuBackend, Frame) -> T + Send,
+        job: impl FnOnce(&mut Backends, Frame) -> Result<T> + Send,
     ) -> Result<T> {
         self.renderer.stop.check()?;
         let (Renderer { pool, backend, .. }, stage) = (&mut *self.renderer, &self.stage);
-        pool.install(|| Ok(job(backend, stage.frame(frame)?)))
+        pool.install(|| job(backend, stage.frame(frame)?))
     }
 }
 

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use pellucid_cpu::CpuBackend;
+use pellucid_core::Stage;
 use pellucid_frame::{
     Blend, BlendSpace, DepthState, Frame, Material, Mesh, MeshData, Order, Samples, State, decode_srgb,
 };
 use rayon::prelude::*;
 
+use crate::backends::Backends;
 use crate::canvas::{Align, Ink};
-use crate::{LinearPicture, Picture};
+use crate::{LinearPicture, Picture, Result};
 
 /// The number of fragments at the top of the colour scale. It is fixed, so that pictures and frames can be compared.
 const BRIGHTEST_COUNT: u32 = 64;
@@ -67,29 +68,42 @@ impl Drawn {
         if self.floats.pixels().is_empty() { self.bytes.lend() } else { self.floats.lend() }
     }
 
-    pub fn draw(&mut self, backend: &mut CpuBackend, mut frame: Frame, show: Show, alpha: f32, precision: Precision) {
+    pub fn draw(
+        &mut self,
+        backend: &mut Backends,
+        mut frame: Frame,
+        show: Show,
+        alpha: f32,
+        precision: Precision,
+    ) -> Result<()> {
         let size = frame.size;
         match (show, precision) {
-            (Show::Color, Precision::Bytes) => backend.render(&frame, self.bytes.reuse(size)),
-            (Show::Color, _) => backend.render_linear(&frame, self.floats.reuse(size)),
-            (Show::Depth, _) => self.depth(size, &backend.surfaces(&frame, alpha).depth, precision),
+            (Show::Color, Precision::Bytes) => backend.render(&frame, self.bytes.reuse(size))?,
+            (Show::Color, _) => backend.render_linear(&frame, self.floats.reuse(size))?,
+            (Show::Depth, _) => self.depth(size, &backend.surfaces(&frame, alpha)?.depth, precision),
             (Show::DepthBuffer, _) => {
                 frame.draws = frame.draws.iter().filter(|draw| frame.writes_depth(draw)).cloned().collect();
-                self.depth(size, &backend.surfaces(&frame, 0.0).depth, precision);
+                self.depth(size, &backend.surfaces(&frame, 0.0)?.depth, precision);
             }
             (Show::DepthComplexity, Precision::TrueValues) => {
-                let counts = count_fragments(backend, frame);
+                let counts = count_fragments(backend, frame)?;
                 self.fill(size, counts.pixels(), precision, |count| Vec3::splat(count as f32), count_color);
             }
-            (Show::DepthComplexity, _) => self.bytes = complexity_picture(&count_fragments(backend, frame)),
+            (Show::DepthComplexity, _) => self.bytes = complexity_picture(&count_fragments(backend, frame)?),
             (Show::Normal, _) => {
                 let color = |normal| if normal == [0.0; 3] { Vec3::ZERO } else { Vec3::from(normal) / 2.0 + 0.5 };
-                self.fill(size, &backend.surfaces(&frame, alpha).normal, precision, Vec3::from, color);
+                self.fill(size, &backend.surfaces(&frame, alpha)?.normal, precision, Vec3::from, color);
             }
             (Show::Id, _) => {
-                self.fill(size, &backend.surfaces(&frame, alpha).id, precision, |id| Vec3::splat(id as f32), id_color);
+                self.fill(size, &backend.surfaces(&frame, alpha)?.id, precision, |id| Vec3::splat(id as f32), id_color);
             }
         }
+        Ok(())
+    }
+
+    /// The colours of one frame of a sequence that is drawn in turn.
+    pub fn draw_in_turn(&mut self, backend: &mut Backends, stage: &Stage, index: u32) -> Result<()> {
+        backend.render_in_turn(stage, index, self.bytes.reuse(stage.size()))
     }
 
     /// The farthest surface is dark grey, to stand apart from the black where nothing is hit.
@@ -121,7 +135,7 @@ impl Drawn {
 }
 
 /// Draws every fragment as one more unit of white light.
-pub(crate) fn count_fragments(backend: &mut CpuBackend, frame: Frame) -> Picture<u32> {
+pub(crate) fn count_fragments(backend: &mut Backends, frame: Frame) -> Result<Picture<u32>> {
     let Frame { size, view, mut draws, section_planes, .. } = frame;
     let white = Arc::new(Material { unlit: true, ..Material::default() });
     let depth = DepthState { test: false, ..DepthState::default() };
@@ -138,8 +152,8 @@ pub(crate) fn count_fragments(backend: &mut CpuBackend, frame: Frame) -> Picture
     let (samples, order, blend_space) = (Samples::One, Order::Listed, BlendSpace::Linear);
     let mut light = LinearPicture::default();
     let counting = Frame { draws, section_planes, samples, order, blend_space, ..Frame::new(size, view) };
-    backend.render_linear(&counting, light.reuse(size));
-    paint(size, light.pixels(), |[red, ..]| red.round() as u32)
+    backend.render_linear(&counting, light.reuse(size))?;
+    Ok(paint(size, light.pixels(), |[red, ..]| red.round() as u32))
 }
 
 fn without_colors(mesh: &Mesh) -> Arc<Mesh> {

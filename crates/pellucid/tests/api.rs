@@ -98,9 +98,6 @@ fn an_error_says_whose_fault_it_is() {
     let impossible = RenderOptions { zoom: Some(-1.0), ..RenderOptions::default() };
     let called = renderer.render(&veils(1), &impossible).unwrap_err();
     assert!(called.is_usage() && matches!(called, Error::Option { option: "zoom", .. }), "{called}");
-    let gpu = RenderOptions { backend: Some(pellucid::Backend::Gpu), ..RenderOptions::default() };
-    for options in [impossible, gpu] {
-        let held = renderer.render(&Scene { options, ..veils(1) }, &front()).unwrap_err();
-        assert!(!held.is_usage(), "{held}");
-    }
+    let held = renderer.render(&Scene { options: impossible, ..veils(1) }, &front()).unwrap_err();
+    assert!(!held.is_usage(), "{held}");
 }

@@ -51,6 +51,7 @@ impl Batch {
         let (views, options) = (self.views.clone(), self.options.clone());
         let batch = batch::Batch { output, views, options, loading: self.inputs.options() };
         let renderer = Renderer::for_options(&self.options)?;
+        crate::terminal::warn_if_emulated(&renderer);
         let plan = batch.plan(&renderer, &self.inputs.paths, self.report.as_deref(), !self.force)?;
         let (left, done, report) = (plan.jobs.len(), plan.done.len(), plan.report.path().display().to_string());
         let (bar, mut failed) = (progress_bar(left as u64, "inputs"), 0);

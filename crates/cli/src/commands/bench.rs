@@ -31,6 +31,8 @@ struct Report {
     load_ms: f64,
     frame_ms: Vec<f64>,
     backend: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapter: Option<String>,
     simd: &'static str,
     threads: usize,
     size: [u32; 2],
@@ -46,14 +48,17 @@ impl Bench {
         let (load_ms, size) = (milliseconds(start.elapsed()), shot.size());
         let frame_ms = shot.time_frames()?.into_iter().map(milliseconds).collect();
         let (simd, threads) = (renderer.simd().name(), renderer.threads());
-        let report = Report { load_ms, frame_ms, backend: "cpu", simd, threads, size };
+        let adapter = renderer.adapter().map(|adapter| adapter.name);
+        let backend = if adapter.is_some() { "gpu" } else { "cpu" };
+        let report = Report { load_ms, frame_ms, backend, adapter, simd, threads, size };
         Ok(if self.json { json(&report) } else { report.text() })
     }
 }
 
 impl Report {
     fn text(self) -> String {
-        let Self { load_ms, mut frame_ms, backend, simd, threads, size: [width, height] } = self;
+        let Self { load_ms, mut frame_ms, backend, adapter, simd, threads, size: [width, height] } = self;
+        let detail = adapter.map_or_else(|| format!("({simd})"), |name| format!("on {name}"));
         frame_ms.sort_by(f64::total_cmp);
         let count = frame_ms.len();
         let median = f64::midpoint(frame_ms[(count - 1) / 2], frame_ms[count / 2]);
@@ -62,7 +67,7 @@ impl Report {
             "load     {load_ms:.2} ms\n\
              frame    {median:.2} ms, or {rate:.1} a second (median of {count}, from {least:.2} to {most:.2})\n\
              size     {width}x{height}\n\
-             backend  {backend} ({simd})\n\
+             backend  {backend} {detail}\n\
              threads  {threads}\n"
         )
     }

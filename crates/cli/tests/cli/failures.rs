@@ -55,7 +55,7 @@ fn a_wrong_option_is_status_2_and_is_named() {
         "--transparency best",
         "--frames 0",
         "--threads 0",
-        "--backend gpu",
+        "--backend tpu",
         "--camera 7",
         "--show heat",
         "--alpha-threshold 2",

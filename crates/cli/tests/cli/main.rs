@@ -6,6 +6,8 @@ mod beside;
 mod conformance;
 mod data;
 mod failures;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod guide;
 mod reference;
 mod render;
