@@ -19,16 +19,17 @@ from .rig import CAMERA
 Staged = Iterator[tuple[str, list[str]]]
 
 
-def own_scenes(path: Path, seed: int) -> Staged:
-    for maker in scenes.RACE:
-        path.write_bytes(glb.encode(maker(np.random.default_rng(seed)), False))
-        yield maker.__name__, [*CAMERA, f"--fov={FOV}"]
+def own_scenes(path: Path, seed: int, only: list[str] | None) -> Staged:
+    makers = {maker.__name__: maker for maker in scenes.RACE}
+    for name in only or makers:
+        path.write_bytes(glb.encode(makers[name](np.random.default_rng(seed)), False))
+        yield name, [*CAMERA, f"--fov={FOV}"]
 
 
-def yardstick_scenes(path: Path, seed: int, folder: Path) -> Staged:
+def yardstick_scenes(path: Path, seed: int, only: list[str] | None, folder: Path) -> Staged:
     sys.path.insert(0, str(folder))
     workloads = importlib.import_module("workloads")
-    for name in workloads.ALL:
+    for name in only or workloads.ALL:
         scene = workloads.build(name, seed)
         scene.save_glb(path)
         yield name, scene.camera.flags()
@@ -39,6 +40,7 @@ def main() -> int:
     parser.add_argument(
         "--yardstick", type=Path, metavar="FOLDER", help="take the scenes of this folder's workloads.py"
     )
+    parser.add_argument("--only", nargs="+", metavar="SCENE", help="default: all")
     parser.add_argument("--size", default="1920x1080", metavar="WxH")
     parser.add_argument("--samples", type=int, nargs="+", choices=[1, 4], default=[1, 4])
     parser.add_argument("--frames", type=int, default=9)
@@ -52,10 +54,11 @@ def main() -> int:
     common = [f"--size={options.size}", f"--frames={options.frames}", "--turntable", "--background=black"]
     named = None
     with TemporaryDirectory() as folder:
-        path, seed = Path(folder, "scene.glb"), options.seed
-        for name, camera in (
-            yardstick_scenes(path, seed, options.yardstick) if options.yardstick else own_scenes(path, seed)
-        ):
+        path, seed, only = Path(folder, "scene.glb"), options.seed, options.only
+        staged = (
+            yardstick_scenes(path, seed, only, options.yardstick) if options.yardstick else own_scenes(path, seed, only)
+        )
+        for name, camera in staged:
             for samples in options.samples:
                 case, flags = f"{name}@{samples}", [*camera, *common, f"--samples={samples}"]
                 if options.pictures:

@@ -17,6 +17,8 @@ use pellucid_gpu::{Gpu, GpuBackend};
 use pellucid_io::{LoadOptions, OutputOptions, Picture, write_picture};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// Draws the frame with a number.
+type Method<'a> = dyn FnMut(usize, &mut [[u8; 4]]) -> Result<()> + 'a;
 
 /// Time exact transparency, unsorted blending and depth peeling on a scene that does not move
 #[derive(Parser)]
@@ -39,7 +41,7 @@ fn main() -> Result<()> {
     let layers = frames.iter().map(|frame| baseline.count_layers(frame)).collect::<Result<Vec<_>>>()?;
 
     let mut pixels = vec![[0; 4]; stage.size().iter().product::<u32>() as usize];
-    let mut median_ms = |method: &str, draw: &mut dyn FnMut(usize, &mut [[u8; 4]]) -> Result<()>| -> Result<f64> {
+    let mut median_ms = |method: &str, draw: &mut Method| -> Result<f64> {
         draw(0, &mut pixels)?;
         let mut times = Vec::new();
         for index in 0..frames.len() {
