@@ -6,4 +6,4 @@ pub mod picture;
 pub mod random;
 pub mod reference;
 
-pub use backend::backend;
+pub use backend::{Backend, backend, gpu};

@@ -16,13 +16,18 @@ pub struct Picture {
 
 /// Draws a frame on the back end under test.
 pub fn render(frame: &Frame) -> Picture {
-    render_on(&mut crate::backend(), frame)
+    filled(frame, |pixels| crate::backend().render(frame, pixels))
 }
 
-/// Draws a frame on a given back end, over pixels that no test expects.
+/// Draws a frame on a given CPU back end.
 pub fn render_on(backend: &mut CpuBackend, frame: &Frame) -> Picture {
+    filled(frame, |pixels| backend.render(frame, pixels))
+}
+
+/// What `fill` draws over pixels that no test expects.
+pub fn filled(frame: &Frame, fill: impl FnOnce(&mut [[u8; 4]])) -> Picture {
     let mut pixels = vec![[77, 3, 201, 9]; (frame.size[0] * frame.size[1]) as usize];
-    backend.render(frame, &mut pixels);
+    fill(&mut pixels);
     Picture { size: frame.size, pixels }
 }
 

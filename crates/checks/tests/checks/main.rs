@@ -4,6 +4,7 @@ mod cases;
 mod coverage;
 mod environment;
 mod extremes;
+mod gpu;
 mod invariance;
 mod lines;
 mod materials;

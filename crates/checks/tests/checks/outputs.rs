@@ -1,10 +1,10 @@
 //! What a back end tells besides bytes: linear light, surfaces, layers and probes.
 
 use glam::{DAffine3, Vec3, Vec4};
-use pellucid_checks::backend;
 use pellucid_checks::build::*;
 use pellucid_checks::picture::{difference, render};
 use pellucid_checks::random::Random;
+use pellucid_checks::{Backend, backend};
 use pellucid_frame::Projection::{Orthographic, Perspective};
 use pellucid_frame::*;
 
@@ -140,7 +140,9 @@ fn a_probe_ends_in_the_rendered_pixel() {
         let picture = render(&frame);
         for [x, y] in (0..6).map(|_| frame.size.map(|side| random.0.u32(..side))) {
             let probe = backend.probe(&frame, [x, y]);
-            assert_eq!(difference(probe.pixel, picture.at(x, y)), 0, "seed {seed} at ({x}, {y})");
+            // A probe is always the CPU's, which a GPU matches to a level.
+            let allowed = u8::from(matches!(backend, Backend::Gpu(_)));
+            assert!(difference(probe.pixel, picture.at(x, y)) <= allowed, "seed {seed} at ({x}, {y})");
             for sample in &probe.samples {
                 let follow = |held, fragment: &ProbedFragment| match fragment.fate {
                     Fate::Blended { destination, result, .. } => {
