@@ -34,7 +34,7 @@ impl Front {
     pub fn run<S: Simd>(&mut self, simd: S, plan: &Plan, tiles: [usize; 2]) {
         let planes = plan.clip_planes();
         if self.screen.len() < plan.vertex_count() {
-            self.screen = bytemuck::zeroed_vec(plan.vertex_count());
+            self.screen = pellucid_frame::on_huge_pages(bytemuck::zeroed_vec(plan.vertex_count()));
         }
         let mut rest = &mut self.screen[..];
         let shares = share_out(plan, DrawPlan::vertex_count);

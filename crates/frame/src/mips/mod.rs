@@ -6,7 +6,7 @@ mod reduce;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::{Image, Wrap};
+use crate::{Image, Wrap, on_huge_pages};
 
 /// The value of a full channel in a [`MipChain`].
 pub const FULL: i16 = i16::MAX;
@@ -76,7 +76,7 @@ impl MipChain {
             level
         };
         let levels = sizes.map(place).collect();
-        Self { levels, texels: vec![[0; 4]; end] }
+        Self { levels, texels: on_huge_pages(vec![[0; 4]; end]) }
     }
 
     fn build(image: &Image, recipe: MipRecipe) -> Self {

@@ -10,19 +10,29 @@ use crate::{Image, decode_srgb};
 
 /// Fills the first level.
 pub(super) fn convert(image: &Image, recipe: MipRecipe, level: MipLevel, chain: &mut [[i16; 4]]) {
-    let table = |curve: fn(f32) -> f32| -> [u16; 256] {
-        array::from_fn(|byte| (curve(byte as f32 / 255.0) * f32::from(FULL)).round() as u16)
-    };
-    let plain = table(|value| value);
-    let color = if recipe.decode_srgb { table(decode_srgb) } else { plain };
+    // The nearest 15-bit value, in a form that compiles to vectors.
+    let widen = |byte: u8| (u16::from(byte) * 257) >> 1;
+    let decoded: [u16; 256] =
+        array::from_fn(|byte| (decode_srgb(byte as f32 / 255.0) * f32::from(FULL)).round() as u16);
     level.rows_mut(chain).for_each(|(y, row)| {
         let source = &image.texels()[y * row.len()..];
-        for (texel, &[red, green, blue, alpha]) in row.iter_mut().zip(source) {
-            let alpha = plain[usize::from(alpha)];
-            // In 16 bits, and such that a full channel comes out as exactly alpha.
-            let weight = if recipe.weighted { u32::from(alpha) * 2 + 1 } else { 1 << 16 };
-            let weigh = |byte: u8| ((u32::from(color[usize::from(byte)]) * weight + (1 << 15)) >> 16) as i16;
-            *texel = [weigh(red), weigh(green), weigh(blue), alpha as i16];
+        if recipe.decode_srgb {
+            for (texel, &[red, green, blue, alpha]) in row.iter_mut().zip(source) {
+                let [red, green, blue] = [red, green, blue].map(|byte| decoded[usize::from(byte)]);
+                *texel = bytemuck::cast([red, green, blue, widen(alpha)]);
+            }
+        } else {
+            row.as_flattened_mut()
+                .iter_mut()
+                .zip(source.as_flattened())
+                .for_each(|(channel, &byte)| *channel = widen(byte) as i16);
+        }
+        if recipe.weighted {
+            for [color @ .., alpha] in row {
+                // In 16 bits, and such that a full channel comes out as exactly alpha.
+                let weight = *alpha as u32 * 2 + 1;
+                *color = color.map(|channel| ((channel as u32 * weight + (1 << 15)) >> 16) as i16);
+            }
         }
     });
 }

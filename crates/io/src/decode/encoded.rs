@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
-use pellucid_frame::{Image, decode_srgb};
+use pellucid_frame::{Image, decode_srgb, on_huge_pages};
 
 use super::{FloatImage, bmp};
 use crate::{Error, ErrorKind, Result};
@@ -99,7 +99,7 @@ impl<'a> Encoded<'a> {
                 return Ok(image.into_rgba8().as_chunks().0.to_vec());
             }
         };
-        let mut texels = vec![[0; 4]; count];
+        let mut texels = on_huge_pages(vec![[0; 4]; count]);
         let bytes = texels.as_flattened_mut();
         decoder.read_image(&mut bytes[count * usize::from(4 - color.channel_count())..])?;
         widen(bytes);

@@ -31,7 +31,7 @@ pub(crate) fn check_count(source: &Source, count: usize, what: &str) -> Result<(
 /// Zeros whose pages the threads that fill them will touch first, with room for the padding that a mesh adds.
 pub(crate) fn zeroed<T: Pod>(source: &Source, count: usize) -> Result<Vec<T>> {
     let out_of_memory = |()| source.error("there is not enough memory to load it").of_kind(ErrorKind::Refused);
-    let mut array = bytemuck::try_zeroed_vec(count + 3).map_err(out_of_memory)?;
+    let mut array = bytemuck::try_zeroed_vec(count + 3).map(pellucid_frame::on_huge_pages).map_err(out_of_memory)?;
     array.truncate(count);
     Ok(array)
 }
