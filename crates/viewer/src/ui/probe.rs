@@ -83,8 +83,12 @@ impl ProbeWindow {
         let chosen = self.fragment.filter(|place| *place < fragments.len());
         let chosen = chosen.or_else(|| fragments.iter().rposition(|fragment| fragment.blend.is_some()));
         let color = |channels: [f32; 4]| if is_linear { Color::from_linear(channels) } else { Color(channels) };
-        // What a sample holds is multiplied by its alpha.
-        let held = |[r, g, b, a]: [f32; 4]| color(if a > 0.0 { [r / a, g / a, b / a, a] } else { [0.0; 4] });
+        // What a sample holds is multiplied by its alpha. Over an opaque background, its alpha never shows.
+        let held = |[red, green, blue, alpha]: [f32; 4]| match alpha {
+            _ if history.background[3] >= 1.0 => color([red, green, blue, 1.0]),
+            ..=0.0 => Color::TRANSPARENT,
+            _ => color([red / alpha, green / alpha, blue / alpha, alpha]),
+        };
         line(
             ui,
             ["", "Colour", "Part, in the order of drawing", "Alpha", "Depth", "Result so far"].map(String::from),
