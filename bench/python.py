@@ -26,6 +26,8 @@ from .shapes import knot
 EYE, FOV, COLOR = (0.0, 1.2, 2.4), 40.0, (0.9, 0.5, 0.2)
 POSES = 8
 ENVIRONMENT = {"PYOPENGL_PLATFORM": "egl", "VTK_DEFAULT_OPENGL_WINDOW": "vtkEGLRenderWindow"}
+# Without cached bytecode, the large libraries would start slower than they do for anyone.
+BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Case(NamedTuple):
@@ -39,7 +41,7 @@ class Case(NamedTuple):
 
 
 CASES = {
-    "224x224, 14,000 changing": Case(14_000, 224, 224, True, 100),
+    "224x224, 14,000 changing": Case(14_000, 224, 224, True, 200),
     "640x480, 14,000 changing": Case(14_000, 640, 480, True, 60),
     "1920x1080, 1,000,000 still": Case(1_000_000, 1920, 1080, False, 5),
 }
@@ -167,7 +169,7 @@ def in_a_process(library: str, case: Case, pictures: str | None = None) -> dict[
         "print(json.dumps({'numpy_ms': numpy_ms, **measure(library, Case(*case), pictures)}))"
     )
     command = [sys.executable, "-c", script, json.dumps([library, case, pictures])]
-    done = subprocess.run(command, env=ENVIRONMENT | os.environ, stdout=subprocess.PIPE, check=True)
+    done = subprocess.run(command, env=ENVIRONMENT | os.environ | BYTECODE, stdout=subprocess.PIPE, check=True)
     figures: dict[str, float] = json.loads(done.stdout.splitlines()[-1])
     return figures
 
@@ -178,8 +180,8 @@ def row(name: str, times: dict[str, float]) -> None:
 
 
 def frames(options: argparse.Namespace) -> None:
-    for name, case in CASES.items():
-        case = case._replace(opacity=options.opacity, samples=options.samples)
+    for name in [name for name in CASES if options.case in name]:
+        case = CASES[name]._replace(opacity=options.opacity, samples=options.samples)
         results = {library: in_a_process(library, case, options.pictures) for library in LIBRARIES}
         covered = [result["covered"] for result in results.values()]
         assert 0.9 * max(covered) < min(covered), f"the libraries drew different things: {covered}"
@@ -223,6 +225,7 @@ def main() -> None:
     suites = {suite.__name__: suite for suite in (memory, overhead, start, frames)}
     parser = argparse.ArgumentParser(prog="python3 -m bench.python", description=__doc__)
     parser.add_argument("suite", nargs="?", choices=suites, help="default: all")
+    parser.add_argument("--case", default="", metavar="TEXT", help="time only the frames whose names have this")
     parser.add_argument("--opacity", type=float, default=1.0)
     parser.add_argument("--samples", type=int, default=4, choices=(1, 4), help="pyrender always takes 4")
     parser.add_argument("--pictures", metavar="FOLDER", help="save what each library draws")
