@@ -31,9 +31,15 @@ struct Point {
 }
 
 @vertex
-fn place(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) color: vec4f, @location(3) uv: vec2f) -> Point {
+fn place(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) color: vec4f,
+    @location(3) uv: vec2f,
+) -> Point {
     let world = part.model * vec4f(position, 1.0);
-    return Point(camera.matrix * world, camera.eye.xyz - world.xyz, (part.model * vec4f(normal, 0.0)).xyz, color * part.color, uv);
+    let turned = part.model * vec4f(normal, 0.0);
+    return Point(camera.matrix * world, camera.eye.xyz - world.xyz, turned.xyz, color * part.color, uv);
 }
 
 // One light, on a half-rough non-metal.

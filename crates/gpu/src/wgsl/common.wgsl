@@ -13,7 +13,8 @@ const SAMPLE_BITS = vec4u(1u, 2u, 4u, 8u);
 // A pixel's place in the per-pixel tables, which go block by block so that neighbours share cache lines.
 fn pixel_number(pixel: vec2u) -> u32 {
     let block = pixel / BLOCK;
-    return (block.y * ((window.size.x + BLOCK - 1u) / BLOCK) + block.x) * BLOCK_PIXELS + pixel.y % BLOCK * BLOCK + pixel.x % BLOCK;
+    let columns = (window.size.x + BLOCK - 1u) / BLOCK;
+    return (block.y * columns + block.x) * BLOCK_PIXELS + pixel.y % BLOCK * BLOCK + pixel.x % BLOCK;
 }
 
 // Subpixels from the view axis to the centre of one of the window's pixels.

@@ -57,6 +57,7 @@ fn reaches_sample(corners: array<Corner, 3>) -> bool {
     let low = round(min(corners[0].place, min(corners[1].place, corners[2].place)));
     let high = round(max(corners[0].place, max(corners[1].place, corners[2].place)));
     let first = max(ceil((low - window.first_sample) * window.density), vec2f(0.0));
-    let last = min(floor((high - window.first_sample) * window.density), vec2f(window.size) * SUBPIXELS * window.density - 1.0);
+    let count = vec2f(window.size) * SUBPIXELS * window.density;
+    let last = min(floor((high - window.first_sample) * window.density), count - 1.0);
     return all(first <= last) && area(corners) != 0.0;
 }

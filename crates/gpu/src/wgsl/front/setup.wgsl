@@ -57,7 +57,8 @@ fn set_up_triangle(number: u32, record: ptr<function, Record>) -> bool {
 
 // Lines and points are two triangles each.
 fn set_up_mark(number: u32, record: ptr<function, Record>) -> bool {
-    let at = draw.indices + select(vec2u(number / 2u), vec2u(number & ~1u, number | 1u), draw.topology == TOPOLOGY_LINES);
+    let is_line = draw.topology == TOPOLOGY_LINES;
+    let at = draw.indices + select(vec2u(number / 2u), vec2u(number & ~1u, number | 1u), is_line);
     let vertices = vec2u(arrays[at.x], arrays[at.y]);
     let ends = array(triple_at(draw.positions, vertices.x), triple_at(draw.positions, vertices.y));
     let a = to_seen(ends[0]);

@@ -47,6 +47,7 @@ fn composed(color: vec4f) -> vec4f {
 }
 
 fn passes(alpha: f32) -> bool {
-    let outcome = select(select(COMPARE_GREATER, COMPARE_LESS, alpha < draw.alpha_value), COMPARE_EQUAL, alpha == draw.alpha_value);
+    let unequal = select(COMPARE_GREATER, COMPARE_LESS, alpha < draw.alpha_value);
+    let outcome = select(unequal, COMPARE_EQUAL, alpha == draw.alpha_value);
     return (outcome & draw.alpha_func) != 0u;
 }

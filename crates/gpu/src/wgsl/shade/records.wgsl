@@ -86,12 +86,14 @@ fn weigh(record: Record, exact: mat3x3f, pixel: vec2u) {
 
 fn interpolate_triple(start: u32) -> vec3f {
     let first = triple_at(start, weights.vertices.x);
-    return first + mat2x3f(triple_at(start, weights.vertices.y) - first, triple_at(start, weights.vertices.z) - first) * weights.shares;
+    let rises = mat2x3f(triple_at(start, weights.vertices.y) - first, triple_at(start, weights.vertices.z) - first);
+    return first + rises * weights.shares;
 }
 
 fn interpolate_quad(start: u32) -> vec4f {
     let first = quad_at(start, weights.vertices.x);
-    return first + mat2x4f(quad_at(start, weights.vertices.y) - first, quad_at(start, weights.vertices.z) - first) * weights.shares;
+    let rises = mat2x4f(quad_at(start, weights.vertices.y) - first, quad_at(start, weights.vertices.z) - first);
+    return first + rises * weights.shares;
 }
 
 // A pair's steps from the first corner to the second and to the third.

@@ -38,7 +38,8 @@ fn add_surroundings(spot: Spot, response: Response) -> vec3f {
     let around = surroundings(spot, response.roughness);
     let shares = reflected_shares(response.roughness, schlick(abs(spot.facing)));
     let diffuse = response.diffuse * (1.0 - dot(response.dielectric, shares));
-    let mirrored = (response.facing * shares.x + response.grazing * shares.y) * (response.facing * response.rebound + 1.0);
+    let once = response.facing * shares.x + response.grazing * shares.y;
+    let mirrored = once * (response.facing * response.rebound + 1.0);
     return (diffuse * around[0] + mirrored * around[1]) * response.open;
 }
 

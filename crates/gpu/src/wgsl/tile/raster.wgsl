@@ -8,7 +8,7 @@ struct Covered {
 // All three corners of a triangle go here to leave it out.
 const NOWHERE = vec4f(0.0, 0.0, -1.0, 1.0);
 
-// The viewport is far larger than the window, so that few triangles are clipped, and its side is a power of two, so that
+// The viewport is larger than the window, so that few triangles are clipped, and its side is a power of two, so that
 // a corner lands exactly on the subpixel that it is rounded to.
 fn clip_position(corner: Corner) -> vec4f {
     const TO_VIEWPORT = vec2f(1.0, -1.0) / (SUBPIXELS * f32(VIEWPORT / 2u));
