@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DVec3, dvec3};
 use pellucid_checks::build::*;
 use pellucid_checks::picture::render;
 use pellucid_checks::random::Random;
-use pellucid_frame::{Draw, Frame, Projection};
+use pellucid_frame::{AlphaTest, Compare, Draw, Frame, Material, Projection};
 
 /// A red and then a blue sheet that both fill the view, of different sizes and triangulations, in one tilted plane
 /// but for `gap`, by which the blue one is farther. The plane is at any place, scale and turn.
@@ -87,4 +87,16 @@ fn within_one_mesh_the_later_triangle_is_on_top() {
     mesh.colors = [[crate::cases::RED; 3], [crate::cases::BLUE; 3]].concat();
     let frame = Frame { draws: vec![draw(mesh, unlit([1.0; 4]))], ..stage([30, 30], Projection::Perspective) };
     render(&frame).assert_all("two triangles", [0.25, 0.0, 0.5]);
+}
+
+#[test]
+fn of_cut_outs_in_one_mesh_the_later_shows_wherever_it_starts() {
+    let corners = [[-4.0, -2.0, -1.0], [4.0, -2.0, 1.0], [0.0, 6.0, 0.0]];
+    let material = Material { alpha_test: Some(AlphaTest { func: Compare::Greater, value: 0.25 }), ..unlit([1.0; 4]) };
+    for count in [6, 7, 8, 40] {
+        let mut mesh = triangles((0..count).flat_map(|turn| [0, 1, 2].map(|k| corners[(turn + k) % 3])).collect());
+        mesh.colors = [vec![crate::cases::RED; 3 * count - 3], vec![crate::cases::BLUE; 3]].concat();
+        let frame = Frame { draws: vec![draw(mesh, material.clone())], ..stage([30, 30], Projection::Perspective) };
+        render(&frame).assert_all(&format!("{count} triangles"), [0.0, 0.0, 1.0]);
+    }
 }

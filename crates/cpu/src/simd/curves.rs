@@ -15,10 +15,11 @@ fn polynomial<S: Simd, const TERMS: usize>(x: F<S>, coefficients: [f32; TERMS]) 
 /// Clamps to 0..1 and encodes, to within a seventieth of an 8-bit step.
 #[inline(always)]
 pub fn encode_srgb<S: Simd>(linear: F<S>) -> F<S> {
-    const IN_SQUARE_ROOT: [f32; 9] =
-        [-0.044540253, 1.6517934, -2.7987728, 8.936721, -20.245333, 29.669018, -26.641684, 13.283935, -2.8111546];
+    // A polynomial in the square root. Its even and odd powers are apart, so that neither has to wait for the root.
+    const EVEN: [f32; 5] = [-0.044540253, -2.7987728, -20.245333, -26.641684, -2.8111546];
+    const ODD: [f32; 4] = [1.6517934, 8.936721, 29.669018, 13.283935];
     let x = linear.unit();
-    x.simd_gt(0.0031308).select(polynomial(x.sqrt(), IN_SQUARE_ROOT), x * 12.92)
+    x.simd_gt(0.0031308).select(x.sqrt().fma(polynomial(x, ODD), polynomial(x, EVEN)), x * 12.92)
 }
 
 /// Clamps to 0..1 and decodes.

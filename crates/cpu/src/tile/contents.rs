@@ -9,7 +9,7 @@ use crate::simd::*;
 /// Spare triangles after the last, for loads and prefetches that run past it.
 const SPARE: usize = 4 * LANES;
 
-/// A triangle's place in this list is also its rank among ties.
+/// A triangle's place in this list is also its rank among ties, unless its run was brought forward.
 #[derive(Default)]
 pub struct Contents {
     /// Each one's number within its draw.
@@ -19,6 +19,7 @@ pub struct Contents {
     pub fat: usize,
     /// The places that hold a piece of a triangle, in order.
     pieces: Vec<(usize, Piece)>,
+    keys: Vec<u64>,
 }
 
 /// The places of one draw's triangles.
@@ -65,6 +66,24 @@ impl Contents {
                 }
             }
         })
+    }
+
+    /// Puts a run's triangles roughly nearest first, unless some are clipped, and tells whether it did.
+    pub fn bring_near_forward(&mut self, plan: &Plan, front: &Front, run: usize) -> bool {
+        let (draw, places) = self.runs[run].of(plan);
+        if draw.triangles_per_primitive() != 1 || !self.pieces_within(places.clone()).is_empty() {
+            return false;
+        }
+        let (indices, screen, triangles) =
+            (draw.draw.mesh.indices(), front.vertices(draw), &mut self.triangles[places]);
+        let key = |&triangle: &i32| {
+            u64::from(!screen[indices[3 * triangle as usize] as usize][2].to_bits()) << 32 | triangle as u64
+        };
+        self.keys.clear();
+        self.keys.extend(triangles.iter().map(key));
+        self.keys.sort_unstable();
+        triangles.iter_mut().zip(&self.keys).for_each(|(triangle, &key)| *triangle = key as i32);
+        true
     }
 
     pub fn pieces_within(&self, places: Range<usize>) -> &[(usize, Piece)] {

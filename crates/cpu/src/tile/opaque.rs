@@ -16,6 +16,9 @@ pub struct Owners {
     pub records: Vec<Quad>,
     /// For every sixteen quads of those, their run in the contents.
     runs: Vec<u32>,
+    /// If the run that is being drawn is out of order: its first owner, and its triangles' numbers by their owners.
+    shuffled_from: Option<usize>,
+    numbers: Vec<i32>,
 }
 
 impl Owners {
@@ -27,6 +30,15 @@ impl Owners {
     #[inline(always)]
     fn end(&self) -> usize {
         self.runs.len() * LANES
+    }
+
+    /// Those of some lanes whose owners are from `from` on, and come after `owner` in their draw.
+    #[cold]
+    fn later_than(&self, owner: i32, from: usize, owners: &[i32], lanes: u64) -> u64 {
+        let is_later = |&lane: &usize| {
+            owners[lane] >= from as i32 && self.numbers[owners[lane] as usize] > self.numbers[owner as usize]
+        };
+        set_bits(lanes).filter(is_later).fold(0, |later, lane| later | 1 << lane)
     }
 
     #[inline(always)]
@@ -63,6 +75,11 @@ impl<S: Simd> Worker<S> {
     /// Draws a run of triangles that are not ranked.
     pub(super) fn store_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) {
         let (draw, places) = self.contents.runs[run].of(pass.plan);
+        // Near cut-outs first spare the far ones their textures.
+        let may_shuffle =
+            draw.route == Route::CutOut && draw.depth_func == Compare::Lequal && draw.writes_depth && places.len() > 4;
+        let is_shuffled = may_shuffle && self.contents.bring_near_forward(pass.plan, pass.front, run);
+        self.owners.shuffled_from = is_shuffled.then_some(self.owners.end());
         for first in places.clone().step_by(LANES) {
             if !self.batch.set_up(pass, draw, &self.contents, first..places.end, &mut self.planes)
                 || !self.batch.drop_hidden::<N>(&mut self.target)
@@ -87,6 +104,13 @@ impl<S: Simd> Worker<S> {
         let start = owners.end();
         owners.runs.resize(owners.runs.len() + draw.layout.stride(), run as u32);
         grow(&mut owners.records, start + LANES * draw.layout.stride(), [0.0; 4]);
+        if owners.shuffled_from.is_some() {
+            grow(&mut owners.numbers, owners.records.len(), 0);
+            let numbers = owners.numbers[start..].iter_mut().step_by(draw.layout.stride());
+            numbers
+                .zip(&self.contents.triangles[places.start..][..LANES])
+                .for_each(|(number, &triangle)| *number = triangle);
+        }
         self.batch.write_records(pass.plan, draw, &self.contents, places, &mut owners.records[start..]);
     }
 
@@ -148,11 +172,23 @@ impl<S: Simd> Worker<S> {
         let (simd, queue, target, planes) = (self.simd, &mut self.queue, &mut self.target, &self.planes.depths);
         let rows = &queue.rows[..std::mem::take(&mut queue.count)];
         self.shader.test_alpha(&pass.job(draw, &self.owners.records), rows, &mut queue.shaded);
-        let (waiting, shaded) = (&queue.waiting, &queue.shaded);
+        let (waiting, shaded, owners) = (&queue.waiting, &queue.shaded, &self.owners);
         kernel!(simd, {
             for ((waiting, row), shaded) in waiting.iter().zip(rows).zip(shaded) {
                 let depths = Depths::on(pass, &planes[waiting.place], &Block::new(simd, waiting.block));
-                let (covered, owner) = (each!(s < N, waiting.covered[s] & shaded.kept), row.shared.unwrap_or(0) as i32);
+                let (mut covered, owner) =
+                    (each!(s < N, waiting.covered[s] & shaded.kept), row.shared.unwrap_or(0) as i32);
+                if let Some(from) = owners.shuffled_from {
+                    let tied = depths.passing(Compare::Equal, covered, target.depths(waiting.block));
+                    if any(tied) {
+                        for (s, earlier) in target.owners::<N>(waiting.block).iter().enumerate() {
+                            covered[s] &= !M::from_bitmask(
+                                simd,
+                                owners.later_than(owner, from, earlier.as_slice(), tied[s].to_bitmask()),
+                            );
+                        }
+                    }
+                }
                 target.store(waiting.block, covered, &depths, draw.depth_func, draw.writes_depth, owner);
             }
         })
