@@ -5,7 +5,7 @@
 //! depth stays open, and is compared sample by sample with each row that comes until one lies wholly behind it.
 
 use crate::simd::*;
-use crate::tile::{Block, BlockRow, BlockRows, Canvas, Large, Pass, Target};
+use crate::tile::{Block, BlockRow, BlockRows, Large, Pass, Target, Veil};
 
 /// With more rows open than this, sorting is cheaper than comparing every pair.
 const MOST_OPEN: usize = 32;
@@ -35,29 +35,28 @@ impl<S: Simd> Weigher<S> {
         Self { open: Box::new([open; MOST_OPEN]), weights: Vec::new() }
     }
 
-    /// Adds the block to the canvas, or gives up and says so.
-    #[inline(never)]
+    /// The sum of a block's final colours, unless too many of its rows overlap.
+    #[inline(always)]
     pub fn composite<const N: usize>(
         &mut self,
         pass: &Pass<N>,
+        veil: Veil,
         rows: &BlockRows<S>,
         triangles: &[Large],
         target: &Target<S>,
         block: &Block<S>,
-        canvas: &mut Canvas<S>,
-    ) -> bool {
+    ) -> Option<[F<S>; 4]> {
         let simd = block.x.simd;
-        kernel!(simd, {
+        let (mut light, mut through) = (each!(k < 3, simd.f(veil.light[k] * N as f32)), [simd.f(veil.through); N]);
+        if !rows.rows().is_empty() {
             grow(&mut self.weights, rows.rows().len(), simd.f(0.0));
-            let Some(through) = self.weigh(pass, rows, triangles, block) else { return false };
-            let mut light = [simd.f(0.0); 3];
+            through = self.weigh(pass, veil.through, rows, triangles, block)?;
             for (row, &weight) in rows.rows().iter().zip(&self.weights) {
                 let color = rows.color(simd, row, &triangles[row.number as usize]);
                 light = each!(k < 3, color[k].fma(weight, light[k]));
             }
-            canvas.add(block, over(light, through, pass, target, block));
-            true
-        })
+        }
+        Some(over(light, through, pass, target, block))
     }
 
     /// Fills the weights, and returns the share of what lies behind all the rows that shows at each sample.
@@ -65,12 +64,13 @@ impl<S: Simd> Weigher<S> {
     fn weigh<const N: usize>(
         &mut self,
         pass: &Pass<N>,
+        through: f32,
         rows: &BlockRows<S>,
         triangles: &[Large],
         block: &Block<S>,
     ) -> Option<[F<S>; N]> {
         let (simd, open, pixels) = (block.x.simd, &mut *self.open, [block.x.float(), block.y.float()]);
-        let (sums, mut through, mut opened) = (&mut self.weights[..rows.rows().len()], [simd.f(1.0); N], 0_u32);
+        let (sums, mut through, mut opened) = (&mut self.weights[..rows.rows().len()], [simd.f(through); N], 0_u32);
         for (number, (row, &BlockRow { bound: next_bound, .. })) in rows.with_next().enumerate() {
             let triangle = &triangles[row.number as usize];
             let (covered, cover, farthest) =

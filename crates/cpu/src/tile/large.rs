@@ -2,9 +2,10 @@
 
 use pellucid_frame::Compare;
 
-use super::block::{Block, Outline, any, corner};
+use super::block::{Block, Outline, any};
 use super::planes::{LEAST_RANK, Planes};
 use super::setup::Batch;
+use super::veil::{Veil, Veils, lane_of};
 use super::{Depths, Pass, Target};
 use crate::order::Sorter;
 use crate::plan::Purpose;
@@ -33,8 +34,10 @@ pub struct LargeTriangles {
     records: Vec<Quad>,
     /// A bit for each block that any touches.
     pub touched: u64,
-    /// Whether any needs shading.
+    /// Whether any needs shading, and whether any is flat.
     has_varied: bool,
+    has_flat: bool,
+    veils: Veils,
     /// For each of a region's sixteen blocks, nearest first: a bound on a triangle's rank there, over its number, over
     /// a bit that tells that it does not fill the block.
     keys: Vec<Lanes>,
@@ -45,7 +48,8 @@ impl LargeTriangles {
     pub fn clear(&mut self) {
         self.triangles.clear();
         self.records.clear();
-        (self.touched, self.has_varied) = (0, false);
+        self.veils.triangles.clear();
+        (self.touched, self.has_varied, self.has_flat) = (0, false, false);
     }
 
     /// Adds the large triangles of a batch, whose places start at `first`, unless they miss the window.
@@ -72,14 +76,16 @@ impl LargeTriangles {
                 let (record, rank) =
                     (&records[lane * planned.layout.stride()..][..planned.layout.stride()], ranks[place]);
                 let flat = flat_color(pass.plan, planned, record);
-                self.has_varied |= flat.is_none();
+                (self.has_varied, self.has_flat) = (self.has_varied | flat.is_none(), self.has_flat | flat.is_some());
+                let thickness = (rank[1].abs() + rank[2].abs())
+                    * if N == 1 { 3.0 } else { 3.75 + 0.25 * f32::from(pass.plan.offsets.len() > 4) }
+                    + 3.0 * rank[3];
+                self.veils.triangles.push(flat.map_or([[0.0; 4], [f32::INFINITY; 4]], |color| [color, [thickness; 4]]));
                 self.triangles.push(Large {
                     outline,
                     depth: planes.depths[place],
                     rank,
-                    thickness: (rank[1].abs() + rank[2].abs())
-                        * if N == 1 { 3.0 } else { 3.75 + 0.25 * f32::from(pass.plan.offsets.len() > 4) }
-                        + 3.0 * rank[3],
+                    thickness,
                     flat,
                     draw,
                     place: place as i32,
@@ -119,6 +125,15 @@ impl LargeTriangles {
             count
         });
         sorter.sort::<S, 1>(simd, &mut self.keys, self.key_rows);
+        if self.has_flat {
+            self.veils.fold(simd, &self.keys[..self.key_rows], mask);
+        }
+    }
+
+    /// That of a block of the region that was sorted last.
+    #[inline(always)]
+    pub fn veil(&self, block: usize) -> Veil {
+        if self.has_flat && self.touched >> block & 1 != 0 { self.veils.of(block) } else { Veil::NONE }
     }
 }
 
@@ -180,11 +195,7 @@ impl<S: Simd> BlockRows<S> {
         &self.masks.as_chunks().0[row.masks as usize]
     }
 
-    pub fn clear(&mut self) {
-        self.count = 0;
-    }
-
-    /// Finds and shades the rows of a block of the region that was sorted last.
+    /// Finds and shades the rows of a block of the region that was sorted last, but for the first `skipped`.
     #[inline(always)]
     pub fn fill<const N: usize>(
         &mut self,
@@ -192,13 +203,20 @@ impl<S: Simd> BlockRows<S> {
         large: &LargeTriangles,
         target: &Target<S>,
         block: &Block<S>,
+        skipped: usize,
         shader: &mut Shader<S>,
     ) {
         let simd = block.x.simd;
+        if large.touched >> block.number & 1 == 0
+            || large.keys[..large.key_rows].get(skipped).is_none_or(|keys| keys.0[lane_of(block.number)] == 0)
+        {
+            self.count = 0;
+            return;
+        }
         if self.rows.len() <= large.key_rows {
             self.make_room(simd, 2 * large.key_rows + 2);
         }
-        let mut end = self.find(pass, large, target, block);
+        let mut end = self.find(pass, large, target, block, skipped);
         while let Some((draw, start)) = self.stretches.pop() {
             shader.shade(
                 &pass.job(&pass.plan.draws[draw], &large.records),
@@ -231,14 +249,15 @@ impl<S: Simd> BlockRows<S> {
         large: &LargeTriangles,
         target: &Target<S>,
         block: &Block<S>,
+        skipped: usize,
     ) -> usize {
-        let (simd, mask, [left, top]) = (block.x.simd, large.number_mask(), corner(block.number));
-        let (lane, func) = (top / 4 % 4 * 4 + left / 4 % 4, pass.early_test(target, block));
+        let (simd, mask) = (block.x.simd, large.number_mask());
+        let (lane, func) = (lane_of(block.number), pass.early_test(target, block));
         let (rows, partial, masks) = (&mut self.rows[..], &mut self.partial[..], self.masks.as_chunks_mut::<N>().0);
         let (to_shade, stretches, triangles) = (&mut self.to_shade[..], &mut self.stretches, &large.triangles[..]);
         let counts = kernel!(simd, {
             let (mut count, mut partials, needs_masks) = (0, 0, i32::from(pass.discards || func != Compare::Always));
-            for (keys, row) in large.keys[..large.key_rows].iter().zip(&mut *rows) {
+            for (keys, row) in large.keys[skipped..large.key_rows].iter().zip(&mut *rows) {
                 let key = keys.0[lane % LANES];
                 if key == 0 {
                     break;

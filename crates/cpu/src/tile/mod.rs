@@ -12,6 +12,7 @@ mod setup;
 mod spans;
 mod stream;
 mod target;
+mod veil;
 mod visible;
 
 pub use block::{Block, any, corner};
@@ -28,6 +29,7 @@ use setup::Batch;
 use spans::Spans;
 use stream::Stream;
 pub use target::{Depths, Target, passes_depth};
+pub use veil::Veil;
 use visible::Visible;
 
 use crate::front::Front;

@@ -1,7 +1,9 @@
 //! Resolves a tile block by block, choosing for each the cheapest way that is exact.
 
+use pellucid_frame::Compare;
+
 use super::block::{Block, blocks_within};
-use super::{BlockRows, Pass, Worker};
+use super::{BlockRows, Pass, Veil, Worker};
 use crate::order::{Sorter, Stack, Weigher, replay_in_turn};
 use crate::plan::Purpose;
 use crate::simd::*;
@@ -34,13 +36,7 @@ impl<S: Simd> Worker<S> {
                     self.large.sort_region(simd, &mut self.resolver.sorter, corner);
                 }
                 for number in set_bits(region) {
-                    let block = Block::new(simd, number);
-                    if self.large.touched >> number & 1 == 0 {
-                        self.resolver.rows.clear();
-                    } else {
-                        self.resolver.rows.fill(pass, &self.large, &self.target, &block, &mut self.shader);
-                    }
-                    self.resolve_block(pass, &block);
+                    self.resolve_block(pass, &Block::new(simd, number));
                 }
             }
         })
@@ -50,17 +46,23 @@ impl<S: Simd> Worker<S> {
     fn resolve_block<const N: usize>(&mut self, pass: &Pass<N>, block: &Block<S>) {
         let Resolver { sorter, rows, weigher, stack } = &mut self.resolver;
         let (target, canvas, large) = (&self.target, &mut self.canvas, &self.large.triangles);
-        if self.lists.is_empty(block) && pass.plan.purpose == Purpose::Picture {
-            if rows.rows().is_empty() {
+        let is_simple = self.lists.is_empty(block) && pass.plan.purpose == Purpose::Picture;
+        let takes_veil = is_simple && !pass.replays && pass.early_test(target, block) == Compare::Always;
+        let veil = if takes_veil { self.large.veil(block.number) } else { Veil::NONE };
+        rows.fill(pass, &self.large, target, block, veil.rows, &mut self.shader);
+        if is_simple {
+            if rows.rows().is_empty() && veil.rows == 0 {
                 return canvas.add_target::<N>(pass.plan, target, block);
             }
-            if !pass.replays && weigher.composite(pass, rows, large, target, block, canvas) {
-                return;
-            }
-            if pass.replays
-                && let Some(sum) = replay_in_turn(pass, rows, large, target, block)
-            {
+            let sum = match pass.replays {
+                true => replay_in_turn(pass, rows, large, target, block),
+                false => weigher.composite(pass, veil, rows, large, target, block),
+            };
+            if let Some(sum) = sum {
                 return canvas.add(block, sum);
+            }
+            if veil.rows > 0 {
+                rows.fill(pass, &self.large, target, block, 0, &mut self.shader);
             }
         }
         stack.pile(pass, &self.lists, (rows, large), block);
