@@ -47,7 +47,7 @@ impl<S: Simd> Weigher<S> {
         block: &Block<S>,
     ) -> Option<[F<S>; 4]> {
         let simd = block.x.simd;
-        let (mut light, mut through) = (each!(k < 3, simd.f(veil.light[k] * N as f32)), [simd.f(veil.through); N]);
+        let (mut light, mut through) = ([simd.f(0.0); 3], [simd.f(veil.through); N]);
         if !rows.rows().is_empty() {
             grow(&mut self.weights, rows.rows().len(), simd.f(0.0));
             through = self.weigh(pass, veil.through, rows, triangles, block)?;
@@ -56,7 +56,7 @@ impl<S: Simd> Weigher<S> {
                 light = each!(k < 3, color[k].fma(weight, light[k]));
             }
         }
-        Some(over(light, through, pass, target, block))
+        Some(over(each!(k < 3, light[k] + veil.light[k] * N as f32), through, pass, target, block))
     }
 
     /// Fills the weights, and returns the share of what lies behind all the rows that shows at each sample.

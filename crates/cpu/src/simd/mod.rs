@@ -24,10 +24,6 @@ pub type M<S> = mask32x16<S>;
 #[repr(C, align(64))]
 pub struct Lanes(pub [i32; LANES]);
 
-/// See [`kernel!`].
-#[repr(align(64))]
-pub struct Anchor(#[expect(dead_code, reason = "only its alignment matters")] pub u8);
-
 /// Compiles a function's body for the level's instruction set.
 macro_rules! kernel {
     ($simd:expr, $body:block) => {
@@ -35,7 +31,8 @@ macro_rules! kernel {
             #[inline(always)]
             move || {
                 // An aligned local aligns the stack frame, so that spilled vectors do not straddle cache lines.
-                $crate::simd::in_memory(&$crate::simd::Anchor(std::hint::black_box(0)));
+                let anchor = std::mem::MaybeUninit::<$crate::simd::Lanes>::uninit();
+                $crate::simd::in_memory(&anchor);
                 $body
             },
         )
