@@ -78,15 +78,17 @@ impl Ties {
         grow(&mut self.close, keys.len(), 0);
         for sample in 0..N {
             let (mut any, mut nearer) = (0, simd.load(&keys[0][sample].0));
+            // Among thousands, some fragment's margin spans most of the others, so each then counts with its own.
+            let mut nearer_margin = if scale.is_some() { margins(rows, planes, nearer) } else { margin };
             for (close, keys) in self.close.iter_mut().zip(&keys[1..]) {
                 let farther = simd.load(&keys[sample].0);
-                let mut ends = [nearer & !rows.mask, farther | rows.mask];
+                let (mut ends, mut margin) = ([nearer & !rows.mask, farther | rows.mask], margin);
                 if let Some(KeyScale { least, shift }) = scale {
-                    ends = each!(k < 2, (ends[k] >> shift) + least);
+                    (ends, margin) = (each!(k < 2, (ends[k] >> shift) + least), margins(rows, planes, farther));
                 }
                 let gap = ends[0].as_float() - ends[1].as_float();
-                *close = (gap.simd_le(margin + margin) & farther.simd_gt(0)).to_bitmask() as u16;
-                (any, nearer) = (any | *close, farther);
+                *close = (gap.simd_le(nearer_margin + margin) & farther.simd_gt(0)).to_bitmask() as u16;
+                (any, nearer, nearer_margin) = (any | *close, farther, margin);
             }
             if any != 0 {
                 let ranks = Ranks { rows, planes, corner: corner(block.number), shift: pass.shifts[sample], sample };
@@ -124,6 +126,11 @@ impl Ties {
             }
         })
     }
+}
+
+#[inline(always)]
+fn margins<S: Simd>(rows: &Rows, planes: &[Quad], keys: I<S>) -> F<S> {
+    gather(planes, rows.places(keys) << 2)[3]
 }
 
 fn order(contenders: &mut [Contender]) {
