@@ -130,10 +130,9 @@ pub fn transpose<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
 /// Within each quarter, (a0, b0, a1, b1) and (a2, b2, a3, b3).
 #[inline(always)]
 fn zip_quarters<S: Simd>(a: F<S>, b: F<S>) -> (F<S>, F<S>) {
-    let simd = a.simd;
     #[cfg(target_arch = "x86_64")]
-    if let Some([low, high]) = x86::zip_quarters(simd.level(), a.into(), b.into()) {
-        return (low.simd_into(simd), high.simd_into(simd));
+    if let Some([low, high]) = x86::zip_quarters(a.simd.level(), a.into(), b.into()) {
+        return (low.simd_into(a.simd), high.simd_into(a.simd));
     }
     let (a, b) = (quarters(a), quarters(b));
     let (low, high) = (each!(j < 4, a[j].zip_low(b[j])), each!(j < 4, a[j].zip_high(b[j])));
