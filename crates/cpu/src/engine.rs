@@ -58,8 +58,7 @@ impl<S: Simd> Engine<S> {
             for (first, row) in turns.take_while(|&(first, _)| first < columns) {
                 let worker = worker.get_or_insert_with(|| Box::new(Worker::new(simd)));
                 for origin in (first..columns.min(first + stride)).map(|column| [column * TILE, row * TILE]) {
-                    let end = [0, 1].map(|k| (plan.frame.size[k] as usize - origin[k]).min(TILE) as i32);
-                    worker.draw(plan, front, origin.map(|side| side as i32), Window { start: [0; 2], end });
+                    worker.draw(plan, front, origin.map(|side| side as i32), whole_tile(plan.frame, origin));
                     finish(&mut state, worker, origin);
                 }
             }
@@ -84,10 +83,10 @@ impl<S: Simd> Engine<S> {
         );
     }
 
-    /// Draws only the tile of one pixel, or only that pixel, and returns the worker that did.
-    fn draw_at(&mut self, plan: &Plan, pixel: [u32; 2], window: Window) -> &mut Worker<S> {
+    /// Draws only a window of one tile, and returns the worker that did.
+    fn draw_at(&mut self, plan: &Plan, origin: [usize; 2], window: Window) -> &mut Worker<S> {
         let worker = self.workers[0].get_or_insert_with(|| Box::new(Worker::new(self.simd)));
-        worker.draw(plan, &self.front, pixel.map(|side| (side as usize / TILE * TILE) as i32), window);
+        worker.draw(plan, &self.front, origin.map(|side| side as i32), window);
         worker
     }
 }
@@ -154,12 +153,12 @@ impl<S: Simd> AnyEngine for Engine<S> {
 
     fn probe(&mut self, frame: &Frame, pixel: [u32; 2]) -> Probe {
         let start = pixel.map(|side| (side as usize % TILE) as i32);
-        let end = [0, 1].map(|k| (frame.size[k] as i32 - pixel[k] as i32 + start[k]).min(TILE as i32));
+        let origin = pixel.map(|side| side as usize / TILE * TILE);
         let (plan, mut tile) = (self.start(frame, Purpose::Picture), [[0; 4]; TILE_PIXELS]);
-        self.draw_at(&plan, pixel, Window { start: [0; 2], end }).canvas.to_bytes(&plan, &mut tile);
+        self.draw_at(&plan, origin, whole_tile(frame, origin)).canvas.to_bytes(&plan, &mut tile);
 
         let plan = self.start(frame, Purpose::Probe);
-        let worker = self.draw_at(&plan, pixel, Window { start, end: start.map(|side| side + 1) });
+        let worker = self.draw_at(&plan, origin, Window { start, end: start.map(|side| side + 1) });
         Probe {
             samples: std::mem::take(&mut worker.findings.probed),
             pixel: tile[start[1] as usize * TILE + start[0] as usize],
@@ -169,6 +168,11 @@ impl<S: Simd> AnyEngine for Engine<S> {
 
 fn tiles(frame: &Frame) -> [usize; 2] {
     frame.size.map(|side| (side as usize).div_ceil(TILE))
+}
+
+/// All of a tile that lies within the picture.
+fn whole_tile(frame: &Frame, origin: [usize; 2]) -> Window {
+    Window { start: [0; 2], end: [0, 1].map(|k| (frame.size[k] as usize - origin[k]).min(TILE) as i32) }
 }
 
 fn pixel_count(frame: &Frame) -> usize {

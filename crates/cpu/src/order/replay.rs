@@ -99,8 +99,7 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
     block: &Block<S>,
 ) -> Option<[F<S>; 4]> {
     let (simd, plan) = (block.x.simd, pass.plan);
-    let is_ordered =
-        rows.with_next().all(|(row, next)| next.bound < row.least - triangles[row.number as usize].thickness);
+    let is_ordered = rows.with_next().all(|(row, next)| next.bound < row.farthest(&triangles[row.number as usize]));
     // In plain OpenGL ranks are places, which the rows' order follows even where their bounds meet.
     if !is_ordered && plan.frame.order != Order::Listed {
         return None;

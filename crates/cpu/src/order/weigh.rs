@@ -74,7 +74,7 @@ impl<S: Simd> Weigher<S> {
         for (number, (row, &BlockRow { bound: next_bound, .. })) in rows.with_next().enumerate() {
             let triangle = &triangles[row.number as usize];
             let (covered, cover, farthest) =
-                (rows.covered::<N>(row), rows.color(simd, row, triangle)[3], row.least - triangle.thickness);
+                (rows.covered::<N>(row), rows.color(simd, row, triangle)[3], row.farthest(triangle));
             let mut weights = each!(s < N, through[s].only(covered[s]));
             if opened == 0 && next_bound < farthest {
                 (sums[number], through) = (sum(weights), each!(s < N, cover.fma(-weights[s], through[s])));

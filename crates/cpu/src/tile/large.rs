@@ -18,7 +18,7 @@ pub struct Large {
     /// The plane of its rank, and the margin.
     pub rank: Quad,
     /// The range of its rank within a block, margins included.
-    pub thickness: f32,
+    thickness: f32,
     /// Its colour, if that is the same all over.
     pub flat: Option<Quad>,
     pub draw: usize,
@@ -145,11 +145,19 @@ pub struct BlockRow {
     /// No rank here, with its margin, is above this; nor is any of the rows that follow.
     pub bound: f32,
     /// Its greatest rank here, with its margin, is at least this.
-    pub least: f32,
+    least: f32,
     /// Its place among the masks. The first are those of a row that covers every sample.
     masks: u32,
     /// Its place among the shaded rows, unless its colour is flat.
     pub shaded: u32,
+}
+
+impl BlockRow {
+    /// No rank of its triangle here, less its margin, is below this.
+    #[inline(always)]
+    pub fn farthest(&self, triangle: &Large) -> f32 {
+        self.least - triangle.thickness
+    }
 }
 
 /// The large triangles of one block, shaded.
