@@ -16,6 +16,17 @@ def obj(mesh: Mesh) -> bytes:
     return lines("v %.6f %.6f %.6f\n", mesh.positions) + lines("f %d %d %d\n", mesh.indices + 1)
 
 
+def mapped_obj(mesh: Mesh) -> bytes:
+    """Its texture coordinates are numbered unlike its positions, as in most exports, so corners have to be welded."""
+    corners = mesh.indices.reshape(-1, 1) + np.array([1, 2, 1])
+    return (
+        lines("v %.6f %.6f %.6f\n", mesh.positions)
+        + lines("vt %.6f %.6f\n", np.vstack([[0, 0], mesh.positions[:, :2]]))
+        + lines("vn %.4f 0.0000 1.0000\n", mesh.positions[:, 2])
+        + lines("f %d/%d/%d %d/%d/%d %d/%d/%d\n", corners.reshape(-1, 9))
+    )
+
+
 def stl(mesh: Mesh) -> bytes:
     facets = np.zeros(len(mesh.indices), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
     facets["corners"] = mesh.positions[mesh.indices]

@@ -10,19 +10,30 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .model import CUTOFF, ROUGHNESS, Model, Part
+from .model import CUTOFF, ROUGHNESS, Model, Part, Texels
 
 COMPONENTS = {"float32": 5126, "uint32": 5125, "uint8": 5121}
+
+
+def kind(texels: Texels) -> str:
+    return "png" if texels.shape[2] == 4 else "jpeg"
+
+
+def picture(texels: Texels) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(texels).save(file, kind(texels), quality=90, compress_level=1)
+    return file.getvalue()
 
 
 class Document:
     def __init__(self) -> None:
         self.lists: dict[str, list[object]] = defaultdict(list)
         self.binary = bytearray()
+        self.textures: dict[int, int] = {}
 
-    def add(self, kind: str, **fields: object) -> int:
-        self.lists[kind].append(fields)
-        return len(self.lists[kind]) - 1
+    def add(self, list_name: str, **fields: object) -> int:
+        self.lists[list_name].append(fields)
+        return len(self.lists[list_name]) - 1
 
     def view(self, data: bytes) -> int:
         offset = len(self.binary)
@@ -40,13 +51,16 @@ class Document:
             max=rows.max(axis=0).tolist(),
         )
 
+    def texture(self, texels: Texels) -> int:
+        if id(texels) not in self.textures:
+            image = self.add("images", bufferView=self.view(picture(texels)), mimeType=f"image/{kind(texels)}")
+            self.textures[id(texels)] = self.add("textures", source=image)
+        return self.textures[id(texels)]
+
     def material(self, part: Part) -> int:
         surface: dict[str, object] = {"baseColorFactor": part.color, "metallicFactor": 0, "roughnessFactor": ROUGHNESS}
         if part.texture is not None:
-            png = io.BytesIO()
-            Image.fromarray(part.texture).save(png, "png")
-            image = self.add("images", bufferView=self.view(png.getvalue()), mimeType="image/png")
-            surface["baseColorTexture"] = {"index": self.add("textures", source=image)}
+            surface["baseColorTexture"] = {"index": self.texture(part.texture)}
         return self.add(
             "materials",
             pbrMetallicRoughness=surface,
@@ -100,5 +114,5 @@ def encode(model: Model, skinned: bool = False) -> bytes:
     }
     text = json.dumps(head | document.lists).encode()
     chunks = {b"JSON": text + b" " * (-len(text) % 4), b"BIN\0": bytes(document.binary)}
-    body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in chunks.items())
+    body = b"".join(struct.pack("<I4s", len(data), tag) + data for tag, data in chunks.items())
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body

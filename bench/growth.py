@@ -3,17 +3,25 @@
 from collections.abc import Callable
 
 from . import scenes
+from .figures import Figure, Row, ms
 from .model import Model
 from .rig import Case, Rig, Timing
 
+MOST = 12
 
-def row(small: Timing, large: Timing) -> str:
-    time = f"{small.frame_ms:8.2f} to {large.frame_ms:8.2f} ms {large.frame_ms / small.frame_ms:6.2f}x"
-    return f"{time}   {small.peak_mb:5.0f} to {large.peak_mb:5.0f} MB {large.peak_mb / small.peak_mb:6.2f}x"
+
+def row(small: Timing, large: Timing) -> Row:
+    return {
+        "Frame before": ms(small.frame_ms),
+        "Frame after": ms(large.frame_ms),
+        "Growth of time": Figure(large.frame_ms / small.frame_ms, "x", most=MOST),
+        "Peak after": Figure(large.peak_mb, "MB"),
+        "Growth of memory": Figure(large.peak_mb / small.peak_mb, "x", most=MOST),
+    }
 
 
 def more(maker: Callable[..., Model], count: int, *flags: str, rest: tuple[float, ...] = ()) -> Case:
-    def case(rig: Rig) -> str:
+    def case(rig: Rig) -> Row:
         least = count // 4 if rig.quick else count
         return row(*(rig.turntable(rig.glb(maker, amount, *rest), *flags) for amount in (least, 10 * least)))
 
@@ -25,13 +33,14 @@ def pixels(maker: scenes.Maker, width: int, height: int) -> Case:
     return lambda rig: row(*(rig.turntable(rig.glb(maker), size, "--frames=2") for size in sizes))
 
 
+# A name says what there is afterwards.
 CASES: dict[str, Case] = {
-    "triangles": more(scenes.knots, 200_000),
-    "objects": more(scenes.swarm, 1000),
+    "2M-triangles": more(scenes.knots, 200_000),
+    "10000-objects": more(scenes.swarm, 1000),
     # The layers are so faint that none can be left out.
-    "layers": more(scenes.veils, 20, rest=(0.01,)),
-    "thousands-of-crossing-layers": more(scenes.veils, 1000, "--size=32x32", "--zoom=4", rest=(0.001,)),
-    "model-in-one-tile": more(scenes.knots, 100_000, "--zoom=0.015"),
-    "pixels-4k": pixels(scenes.mist, 3840, 2160),
-    "pixels-8k": pixels(scenes.grove, 7680, 4320),
+    "200-crossing-layers": more(scenes.veils, 20, rest=(0.01,)),
+    "10000-crossing-layers-at-32x32": more(scenes.veils, 1000, "--size=32x32", "--zoom=4", rest=(0.001,)),
+    "1M-triangles-in-one-tile": more(scenes.knots, 100_000, "--zoom=0.015"),
+    "mist-at-4K": pixels(scenes.mist, 3840, 2160),
+    "grove-at-8K": pixels(scenes.grove, 7680, 4320),
 }

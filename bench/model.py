@@ -58,6 +58,11 @@ class Part:
 Model = list[Part]
 
 
+def eye(turn: float) -> Floats:
+    """Where the camera is after a share of a turn."""
+    return np.array([EYE[2] * np.sin(2 * np.pi * turn), EYE[1], EYE[2] * np.cos(2 * np.pi * turn)])
+
+
 def unit(vectors: Floats) -> Floats:
     lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors / lengths

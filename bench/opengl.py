@@ -7,7 +7,7 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from .model import CUTOFF, EYE, FAR, FOV, NEAR, ROUGHNESS, TO_LIGHT, Floats, Model, Part, unit
+from .model import CUTOFF, FAR, FOV, NEAR, ROUGHNESS, TO_LIGHT, Floats, Model, Part, eye, unit
 
 VERTEX = """
 layout(std140) uniform Camera { mat4 world_to_clip; vec3 eye; };
@@ -76,24 +76,25 @@ def program(features: tuple[str, ...]) -> moderngl.Program:
 
 def camera(turn: float, aspect: float) -> Floats:
     """The shader's `Camera`, after a share of a turn."""
-    angle = 2 * np.pi * turn
-    eye = np.array([EYE[2] * np.sin(angle), EYE[1], EYE[2] * np.cos(angle)])
-    back, right = unit(eye), np.array([np.cos(angle), 0, -np.sin(angle)])
-    x, y, z = (np.append(axis, -axis @ eye) for axis in (right, np.cross(back, right), back))
+    place = eye(turn)
+    back, right = unit(place), unit(np.cross([0, 1, 0], place))
+    x, y, z = (np.append(axis, -axis @ place) for axis in (right, np.cross(back, right), back))
     focal = 1 / np.tan(np.radians(FOV) / 2)
     depth = (z * (NEAR + FAR) + [0, 0, 0, 2 * NEAR * FAR]) / (NEAR - FAR)
-    return np.append(np.stack([x * focal / aspect, y * focal, depth, -z], axis=1), [*eye, 0]).astype("f4")
+    return np.append(np.stack([x * focal / aspect, y * focal, depth, -z], axis=1), [*place, 0]).astype("f4")
 
 
 class Draw:
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, textures: dict[int, moderngl.Texture]) -> None:
         gl, arrays = context(), part.mesh.attributes()
         self.texture = None
         if part.texture is None:
             arrays.pop("TEXCOORD_0", None)
         else:
-            self.texture = gl.texture((part.texture.shape[1], part.texture.shape[0]), 4, part.texture.tobytes())
-            self.texture.build_mipmaps()
+            if id(part.texture) not in textures:
+                textures[id(part.texture)] = gl.texture(part.texture.shape[1::-1], 4, part.texture.tobytes())
+                textures[id(part.texture)].build_mipmaps()
+            self.texture = textures[id(part.texture)]
         shader = program((*arrays, part.mode))
         buffers = [(gl.buffer(rows.tobytes()), f"{rows.shape[1]}f", name) for name, rows in arrays.items()]
         self.array = gl.vertex_array(shader, buffers, gl.buffer(part.mesh.indices.astype("u4").tobytes()))
@@ -110,9 +111,9 @@ class Peer:
     def __init__(self, model: Model, size: tuple[int, int], samples: int) -> None:
         gl, extra = context(), samples if samples > 1 else 0
         gl.gc_mode = "auto"
-        self.size, self.camera = size, gl.buffer(reserve=80)
-        self.opaque = [Draw(part) for part in model if part.mode != "BLEND"]
-        self.blended = [Draw(part) for part in model if part.mode == "BLEND"]
+        self.size, self.camera, textures = size, gl.buffer(reserve=80), dict[int, moderngl.Texture]()
+        self.opaque = [Draw(part, textures) for part in model if part.mode != "BLEND"]
+        self.blended = [Draw(part, textures) for part in model if part.mode == "BLEND"]
         self.canvas = gl.framebuffer(gl.renderbuffer(size, samples=extra), gl.depth_renderbuffer(size, samples=extra))
         self.finished = gl.framebuffer(gl.renderbuffer(size)) if extra else self.canvas
 

@@ -1,24 +1,30 @@
-"""threads: one thread against all, the serial share that Amdahl's law gives, and the memory of each added thread."""
+"""threads: one thread against all, a frame's serial share, and the memory of each added thread."""
 
 from functools import partial
+from typing import Any
 
-from . import scenes
-from .rig import Case, Failed, Rig
+from . import interfaces, scenes
+from .features import placed
+from .figures import Figure, Row, ms
+from .rig import Case, Rig, Skipped
 
 
-def scaling(maker: scenes.Maker, flags: list[str], rig: Rig) -> str:
-    path = rig.glb(maker)
-    one, many = rig.turntable(path, "--threads=1", *flags), rig.turntable(path, *flags)
-    added, gain = many.threads - 1, one.frame_ms / many.frame_ms
-    if not added:
-        raise Failed("this machine has one core")
-    serial, megabytes = (many.threads / gain - 1) / added, (many.peak_mb - one.peak_mb) / added
-    return f"{one.frame_ms:8.2f} to {many.frame_ms:8.2f} ms {gain:6.2f}x   serial {serial:6.1%} {megabytes:6.1f} MB"
+def scaling(maker: scenes.Maker, options: dict[str, Any], rig: Rig) -> Row:
+    path = rig.scene_file(placed(rig.glb(maker)), **options)
+    one, many = rig.bench(str(path), "--threads=1"), rig.bench(str(path))
+    if many.threads == 1:
+        raise Skipped("this machine has one core")
+    return {
+        "One thread": ms(one.frame_ms),
+        "Gain from all": Figure(one.frame_ms / many.frame_ms, "x", least=1.85),
+        "Serial": interfaces.rust(interfaces.Job(path), rig).serial,
+        "A thread adds": Figure(max(0, many.peak_mb - one.peak_mb) / (many.threads - 1), "MB", most=64),
+    }
 
 
 CASES: dict[str, Case] = {
-    **{maker.__name__: partial(scaling, maker, []) for maker in scenes.RACE},
-    "model-in-one-tile": partial(scaling, scenes.knots, ["--zoom=0.015"]),
-    "sorted-faces": partial(scaling, scenes.knots, ["--transparency=sorted-faces"]),
-    "outline": partial(scaling, scenes.knots, ["--outline"]),
+    **{maker.__name__: partial(scaling, maker, {}) for maker in scenes.RACE},
+    "knots-in-one-tile": partial(scaling, scenes.knots, {"zoom": 0.015}),
+    "knots-sorted-faces": partial(scaling, scenes.knots, {"transparency": "sorted-faces"}),
+    "knots-outline": partial(scaling, scenes.knots, {"outline": True}),
 }
