@@ -3,6 +3,7 @@
 pub mod animation;
 mod camera;
 mod color;
+pub mod corners;
 mod error;
 mod figure;
 mod options;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice_mut, pod_read_unaligned};
-use pellucid::glam::{DVec3, Vec3, Vec3A};
+use pellucid::glam::{DVec3, Vec3};
 use pellucid::{Content, Mesh, MeshData, Part, Result, Topology};
+use pellucid_core::corners::{at_corners, vertex_normals};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rayon::prelude::*;
@@ -116,7 +117,7 @@ impl Arrays {
             indices = indices.par_chunks_exact(corners).with_min_len(CHUNK).flat_map_iter(fan).collect();
         }
         if self.smooth && self.normals.is_none() {
-            normals = smooth_normals(&positions, &indices);
+            normals = vertex_normals(&positions, &indices);
         }
         let uvs = if uvs.is_empty() { Vec::new() } else { vec![uvs] };
         let data = MeshData { topology, indices, positions, normals, colors, uvs, ..MeshData::default() };
@@ -126,35 +127,16 @@ impl Arrays {
 
 /// Gives every corner a vertex of its own, so that it can have its face's colour.
 fn with_own_corners(data: &MeshData) -> MeshData {
-    fn spread<T: Copy + Send + Sync>(values: &[T], indices: &[u32]) -> Vec<T> {
-        let indices = if values.is_empty() { &[] } else { indices };
-        indices.par_iter().with_min_len(CHUNK).map(|&index| values[index as usize]).collect()
-    }
     let corners = data.indices.len() / data.colors.len();
     MeshData {
         topology: data.topology,
         indices: (0..data.indices.len() as u32).collect(),
-        positions: spread(&data.positions, &data.indices),
-        normals: spread(&data.normals, &data.indices),
+        positions: at_corners(&data.positions, &data.indices),
+        normals: at_corners(&data.normals, &data.indices),
         tangents: Vec::new(),
         colors: data.colors.iter().flat_map(|&color| std::iter::repeat_n(color, corners)).collect(),
-        uvs: data.uvs.iter().map(|set| spread(set, &data.indices)).collect(),
+        uvs: data.uvs.iter().map(|set| at_corners(set, &data.indices)).collect(),
     }
-}
-
-/// At each vertex, the mean of its triangles' normals by area. The sums have one order, whatever the threads.
-fn smooth_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<[f32; 3]> {
-    let mut sums = vec![Vec3A::ZERO; positions.len()];
-    for triangle in indices.as_chunks::<3>().0 {
-        let [a, b, c] = triangle.map(|index| Vec3A::from(positions[index as usize]));
-        let area = (b - a).cross(c - a);
-        triangle.iter().for_each(|&index| sums[index as usize] += area);
-    }
-    // Scaled first, since the square of a tiny area is 0.
-    let unit = |sum: &Vec3A| (*sum / sum.abs().max_element()).normalize_or_zero().to_array();
-    let mut normals = Vec::with_capacity(sums.len() + 1);
-    normals.par_extend(sums.par_iter().with_min_len(CHUNK).map(unit));
-    normals
 }
 
 /// Some parts with other vertices, which are listed part by part. Those that had normals get smooth ones.
@@ -171,7 +153,7 @@ pub fn moved(parts: &[Part], vertices: &Vertices) -> Result<Geometry> {
         (own, rest) = rest.split_at(data.positions.len());
         data.positions.copy_from_slice(own);
         if !data.normals.is_empty() && data.topology == Topology::Triangles {
-            data.normals = smooth_normals(own, &data.indices);
+            data.normals = vertex_normals(own, &data.indices);
         }
         checked(data)
     });

@@ -1,6 +1,7 @@
 //! Normals for faces that have none, where a smoothing group asks for them or other faces of the part have theirs.
 
 use glam::Vec3A;
+use pellucid_core::corners::{normal_shares, unit_normal};
 use pellucid_frame::Topology;
 
 use super::outline::{Group, Span};
@@ -27,10 +28,10 @@ pub(super) fn add_normals(groups: &[Group], blocks: &mut [Block], vertices: &mut
             let triangles = span.of(&block.positions).as_chunks::<3>().0;
             let given = block.normals[span.corners.clone()].as_chunks_mut::<3>().0;
             for (triangle, given) in triangles.iter().zip(given).filter(|(_, given)| given.contains(&NONE)) {
-                let (normal, angles) = normal_and_angles(triangle.map(|index| positions[index as usize].into()));
+                let shares = normal_shares(triangle.map(|index| positions[index as usize].into()));
                 if span.smoothing == 0 {
                     *given = [normals.len() as u32; 3];
-                    normals.push(normal.into());
+                    normals.push(unit_normal(shares.iter().sum()).into());
                     continue;
                 }
                 let welder = welder.get_or_insert_with(|| Welder::new(positions.len()));
@@ -42,21 +43,12 @@ pub(super) fn add_normals(groups: &[Group], blocks: &mut [Block], vertices: &mut
                     }
                     given[corner] = shared[number];
                     let sum = &mut normals[shared[number] as usize];
-                    *sum = (Vec3A::from(*sum) + normal * angles[corner]).into();
+                    *sum = (Vec3A::from(*sum) + shares[corner]).into();
                 }
             }
         }
     }
-}
-
-/// Weighting by angle makes a vertex's normal the same however its faces were cut into triangles.
-fn normal_and_angles([a, b, c]: [Vec3A; 3]) -> (Vec3A, [f32; 3]) {
-    let [ab, bc, ca] = [b - a, c - b, a - c].map(Vec3A::normalize_or_zero);
-    match ab.cross(bc).try_normalize() {
-        Some(normal) => {
-            let (at_a, at_b) = (ab.angle_between(-ca), bc.angle_between(-ab));
-            (normal, [at_a, at_b, std::f32::consts::PI - at_a - at_b])
-        }
-        None => (Vec3A::ZERO, [0.0; 3]),
+    for place in shared {
+        normals[place as usize] = unit_normal(normals[place as usize].into()).into();
     }
 }
