@@ -20,5 +20,5 @@ pub use options::{
     Transparency, toml_string,
 };
 pub use scene::{Billboard, Camera, Generator, Lens, Node, Part, Scene, Transform};
-pub use stage::{MAX_DRAWS, Stage, prepare};
+pub use stage::{MAX_DRAWS, MAX_PRIMITIVES, Stage, prepare};
 pub use summary::{CameraSummary, ClipSummary, Counts, MaterialSummary, PartSummary, Summary};

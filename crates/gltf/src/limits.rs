@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+pub use pellucid_core::{MAX_DRAWS, MAX_PRIMITIVES};
+
 use crate::fault::{Fault, Result};
 
 /// The most nodes, and the most meshes.
@@ -12,10 +14,6 @@ pub const MAX_ACCESSORS: usize = 1 << 22;
 pub const MAX_LIST: usize = 1 << 18;
 /// The most levels of nodes.
 pub const MAX_DEPTH: usize = 10_000;
-/// The most glTF primitives drawn, counting each node and instance that shows them.
-pub const MAX_DRAWS: usize = 1 << 21;
-/// The most triangles, lines and points drawn, counting each node and instance that shows them.
-pub const MAX_DRAWN_ELEMENTS: usize = 1 << 30;
 /// The most sets of texture coordinates, and of four joints, that are read from one primitive.
 pub const MAX_SETS: usize = 8;
 /// The bytes of geometry and animation that any file may decode to.

@@ -7,7 +7,7 @@ use pellucid_io::LoadOptions;
 use crate::buffers::Buffers;
 use crate::fault::{Result, Within, invalid};
 use crate::geometry::{Geometry, Wanted};
-use crate::limits::{self, Allowance, MAX_DRAWN_ELEMENTS, MAX_DRAWS};
+use crate::limits::{self, Allowance, MAX_DRAWS, MAX_PRIMITIVES};
 use crate::node;
 use crate::schema::{Document, Node, Primitive, Whole};
 use crate::tree::Tree;
@@ -90,7 +90,7 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        limits::check(elements, MAX_DRAWN_ELEMENTS, "triangles, lines and points after instancing")
+        limits::check(elements, MAX_PRIMITIVES, "triangles, lines and points after instancing")
     }
 }
 

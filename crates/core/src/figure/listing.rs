@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use pellucid_frame::{Blend, Material, State};
 
 use super::paint::restate;
-use super::{Style, Styles, distinct_color};
+use super::{Style, Styles};
 use crate::{Color, Error, Node, RenderOptions, Scene};
 
 /// A node that draws something or, in a scene that is all one node, one of its materials.
@@ -31,16 +31,13 @@ impl Scene {
     /// The parts in scene order, as they are drawn with `options` over the scene's own.
     pub fn parts(&self, options: &RenderOptions) -> Result<Vec<ListedPart>, Error> {
         let options = options.over(&self.options);
-        let (rules, owners, lone) = (Styles::new(&options), owners(self), self.is_one_node());
-        let (mut listed, mut colored) = (Vec::new(), 0);
-        for ((index, node), style) in self.nodes.iter().enumerate().zip(rules.of_nodes(self)?) {
+        let (rules, owners, lone) = (Styles::new(self, &options), owners(self), self.is_one_node());
+        let mut listed = Vec::new();
+        for ((index, node), style) in self.nodes.iter().enumerate().zip(rules.of_nodes()?) {
             let id = Self::id_of(index);
             let picks = |name: &str| is_literal(name) && owners[&name.to_lowercase()] == Some(index);
             let mut looks = looks(node).enumerate().map(|(k, (material, state))| {
-                let mut style = if node.parts.is_empty() { style } else { rules.refine(style, &material.name, None) };
-                if options.distinct_colors == Some(true) && !node.parts.is_empty() {
-                    style.color.get_or_insert_with(|| distinct_color(if lone { k } else { colored }));
-                }
+                let style = if node.parts.is_empty() { style } else { rules.of_part(style, k, material) };
                 (material, part(id, material, state, &style, &options))
             });
             let separable = |name: &str| picks(name) && name.to_lowercase() != node.name.to_lowercase();
@@ -62,7 +59,6 @@ impl Scene {
                     ..first
                 });
             }
-            colored += usize::from(!node.parts.is_empty());
         }
         Ok(listed)
     }

@@ -15,4 +15,4 @@ pub(crate) use edges::Edges;
 pub use listing::ListedPart;
 pub(crate) use paint::{Painted, Painter};
 pub(crate) use section::Sections;
-pub(crate) use style::{Style, Styles, distinct_color};
+pub(crate) use style::{Style, Styles};

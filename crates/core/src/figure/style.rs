@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use pellucid_frame::{AlphaTest, Blend, Cull, DepthState};
+use pellucid_frame::{AlphaTest, Blend, Cull, DepthState, Material};
 use wildmatch::WildMatch;
 
 use crate::error::suggestion;
@@ -23,6 +23,8 @@ pub(crate) struct Style {
     pub cull: Option<Cull>,
     /// The places of the rules that set each of the seven values above. The last rule that covers a part wins.
     ranks: [u32; 7],
+    /// How many nodes with parts come before its node.
+    ordinal: usize,
 }
 
 impl Style {
@@ -83,13 +85,22 @@ struct Selector<'a> {
 
 /// The options' rules, in the order in which they apply.
 pub(crate) struct Styles<'a> {
+    scene: &'a Scene,
     selectors: Vec<Selector<'a>>,
     /// What a root node inherits.
     root: Style,
+    distinct: Option<Distinct>,
+}
+
+/// What gets a colour of its own.
+#[derive(Clone, Copy)]
+enum Distinct {
+    Nodes,
+    Materials,
 }
 
 impl<'a> Styles<'a> {
-    pub fn new(options: &'a RenderOptions) -> Self {
+    pub fn new(scene: &'a Scene, options: &'a RenderOptions) -> Self {
         let rules = (options.hide.iter().map(|text| ("hide", text, Effect::Hide)))
             .chain(options.only.iter().map(|text| ("only", text, Effect::Only)))
             .chain(effects("part-opacity", &options.part_opacity, Effect::Opacity))
@@ -111,22 +122,36 @@ impl<'a> Styles<'a> {
             }
         });
         let root = Style { chosen: options.only.is_empty(), opacity: options.opacity, ..Style::default() };
-        Self { selectors: selectors.collect(), root }
+        let distinct = || if scene.is_one_node() { Distinct::Materials } else { Distinct::Nodes };
+        let distinct = (options.distinct_colors == Some(true)).then(distinct);
+        Self { scene, selectors: selectors.collect(), root, distinct }
     }
 
     /// The style of each node.
-    pub fn of_nodes(&self, scene: &Scene) -> Result<Vec<Style>, Error> {
-        let mut styles: Vec<Style> = Vec::with_capacity(scene.nodes.len());
-        for (index, node) in scene.nodes.iter().enumerate() {
+    pub fn of_nodes(&self) -> Result<Vec<Style>, Error> {
+        let (mut styles, mut ordinal) = (Vec::with_capacity(self.scene.nodes.len()), 0);
+        for (index, node) in self.scene.nodes.iter().enumerate() {
             let inherited = node.parent.map_or(Some(&self.root), |parent| styles.get(parent));
             let misplaced = || Error::Scene(format!("node {index} ({:?}) does not come after its parent", node.name));
-            styles.push(self.refine(*inherited.ok_or_else(misplaced)?, &node.name, Some(Scene::id_of(index))));
+            let inherited = Style { ordinal, ..*inherited.ok_or_else(misplaced)? };
+            styles.push(self.refine(inherited, &node.name, Some(Scene::id_of(index))));
+            ordinal += usize::from(!node.parts.is_empty());
         }
         Ok(styles)
     }
 
+    /// The style of a node's part, from the node's style, the part's place in it and its material.
+    pub fn of_part(&self, node: Style, place: usize, material: &Material) -> Style {
+        let style = self.refine(node, &material.name, None);
+        let own = |distinct| match distinct {
+            Distinct::Nodes => distinct_color(style.ordinal),
+            Distinct::Materials => distinct_color(place),
+        };
+        Style { color: style.color.or_else(|| self.distinct.map(own)), ..style }
+    }
+
     /// An inherited style after the rules that match a name, or a node's id.
-    pub fn refine(&self, mut style: Style, name: &str, id: Option<u32>) -> Style {
+    fn refine(&self, mut style: Style, name: &str, id: Option<u32>) -> Style {
         let picks = |selector: &Selector| {
             if selector.id.is_some() { selector.id == id } else { selector.pattern.matches(name) }
         };
@@ -138,21 +163,18 @@ impl<'a> Styles<'a> {
     }
 
     /// Fails if a pattern has matched nothing so far.
-    pub fn all_matched(&self, scene: &Scene) -> Result<(), Error> {
-        self.selectors.iter().find(|selector| !selector.matched.get()).map_or(
-            Ok(()),
-            |Selector { option, text, .. }| {
-                let materials = scene.nodes.iter().flat_map(|node| &node.parts).map(|part| part.material.name.as_str());
-                let names = scene.nodes.iter().map(|node| node.name.as_str()).chain(materials);
-                let hint = suggestion(text.trim_matches('*'), names);
-                Err(Error::option(option, format!("no part or material is named {text:?}{hint}")))
-            },
-        )
+    pub fn all_matched(&self) -> Result<(), Error> {
+        let unmatched = self.selectors.iter().find(|selector| !selector.matched.get());
+        let Some(Selector { option, text, .. }) = unmatched else { return Ok(()) };
+        let nodes = &self.scene.nodes;
+        let materials = nodes.iter().flat_map(|node| &node.parts).map(|part| part.material.name.as_str());
+        let hint = suggestion(text.trim_matches('*'), nodes.iter().map(|node| node.name.as_str()).chain(materials));
+        Err(Error::option(option, format!("no part or material is named {text:?}{hint}")))
     }
 }
 
 /// One of an endless row of colours, each far in hue from those just before it and none near white or black.
-pub(crate) fn distinct_color(index: usize) -> Color {
+fn distinct_color(index: usize) -> Color {
     const GOLDEN_ANGLE: f64 = 137.507_764;
     let hue = (255.0 + GOLDEN_ANGLE * index as f64) % 360.0;
     let lightness = [0.62, 0.70, 0.78][index % 3];

@@ -8,11 +8,13 @@ use rayon::prelude::*;
 
 use super::billboard::Facing;
 use crate::animation::Pose;
-use crate::figure::{Edges, Painted, Painter, Sections, Style, Styles, caps, distinct_color};
+use crate::figure::{Edges, Painted, Painter, Sections, Style, Styles, caps};
 use crate::{Error, RenderOptions, Scene};
 
 /// The most draws in a frame: parts, with every instance counted.
 pub const MAX_DRAWS: usize = 1 << 21;
+/// The most triangles, lines and points in those draws.
+pub const MAX_PRIMITIVES: usize = 1 << 30;
 /// Nodes that one thread takes at a time, when they are only copied.
 const CHUNK: usize = 1 << 12;
 
@@ -45,29 +47,27 @@ pub(crate) struct Moment<'a> {
 
 impl<'a> Cast<'a> {
     pub fn new(scene: &'a Scene, options: &RenderOptions) -> Result<Self, Error> {
-        let (rules, mut painter) = (Styles::new(options), Painter::new(options));
-        let (mut members, mut draws, mut colored) = (Vec::new(), 0_usize, 0);
-        let lone = scene.is_one_node();
-        for ((index, node), style) in scene.nodes.iter().enumerate().zip(rules.of_nodes(scene)?) {
+        let (rules, mut painter) = (Styles::new(scene, options), Painter::new(options));
+        let (mut members, mut draws, mut primitives) = (Vec::new(), 0_usize, 0_usize);
+        for ((index, node), style) in scene.nodes.iter().enumerate().zip(rules.of_nodes()?) {
             let parts = node.parts.iter().enumerate().filter_map(|(k, part)| {
-                let mut style = rules.refine(style, &part.material.name, None);
-                if options.distinct_colors == Some(true) {
-                    style.color.get_or_insert_with(|| distinct_color(if lone { k } else { colored }));
-                }
+                let style = rules.of_part(style, k, &part.material);
                 (style.is_visible() && part.mesh.primitive_count() > 0).then(|| painter.paint(part, &style))
             });
             let generated = (node.generator.is_some() && style.is_visible()).then_some(style);
             let member = Member { node: index, parts: parts.collect(), generated };
-            colored += usize::from(!node.parts.is_empty());
             let copies = node.instances.as_ref().map_or(1, |instances| instances.len());
+            let in_one = member.parts.iter().map(|painted| painted.part.mesh.primitive_count()).sum();
             draws = draws.saturating_add(copies.saturating_mul(member.parts.len() + usize::from(generated.is_some())));
+            primitives = primitives.saturating_add(copies.saturating_mul(in_one));
             if !member.parts.is_empty() || generated.is_some() {
                 members.push(member);
             }
         }
-        rules.all_matched(scene)?;
-        if draws > MAX_DRAWS {
-            return Err(Error::Scene(format!("{draws} parts, with instances, are more than the limit of {MAX_DRAWS}")));
+        rules.all_matched()?;
+        let counts = [(draws, MAX_DRAWS, "parts"), (primitives, MAX_PRIMITIVES, "triangles, lines and points")];
+        if let Some((count, limit, what)) = counts.into_iter().find(|(count, limit, _)| count > limit) {
+            return Err(Error::Scene(format!("{count} {what}, with instances, are more than the limit of {limit}")));
         }
         Ok(Self { scene, members, draws })
     }

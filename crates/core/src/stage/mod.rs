@@ -14,8 +14,8 @@ use pellucid_frame::{Bounds, Draw, Environment, Frame, Image, View};
 
 use self::billboard::Facing;
 pub(crate) use self::cast::Cast;
-pub use self::cast::MAX_DRAWS;
 use self::cast::Moment;
+pub use self::cast::{MAX_DRAWS, MAX_PRIMITIVES};
 use self::lighting::Lights;
 use self::motion::Motion;
 use crate::animation::Pose;

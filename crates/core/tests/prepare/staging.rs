@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pellucid_core::animation::{Clip, Interpolation, Property, Track};
-use pellucid_core::{Billboard, Counts, Generator, MAX_DRAWS, Node, Part, Scene, Transform, prepare};
+use pellucid_core::{Billboard, Counts, Generator, MAX_DRAWS, MAX_PRIMITIVES, Node, Part, Scene, Transform, prepare};
 use pellucid_frame::{
     Blend, Bounds, Compare, Cull, DepthState, Environment, Frame, Light, LightKind, Material, Order, View,
 };
@@ -206,4 +206,7 @@ fn a_cycle_or_too_many_draws_is_bad_input() {
     assert!(!refusal(&cycle, "").is_usage());
     let crowd = Node { instances: Some(vec![DAffine3::IDENTITY; 1024].into()), ..cube_node("crowd", [0.0; 3]) };
     assert!(refusal(&scene(vec![crowd; MAX_DRAWS / 1024 + 1]), "").to_string().contains("limit"));
+    let cloud = node("cloud", points(vec![[0.0; 3]; 1 << 16]), alpha(1.0), [0.0; 3]);
+    let clouds = Node { instances: Some(vec![DAffine3::IDENTITY; (MAX_PRIMITIVES >> 16) + 1].into()), ..cloud };
+    assert!(refusal(&scene([clouds]), "").to_string().contains("points, with instances, are more than the limit"));
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::DVec3;
-use pellucid_core::{Node, Scene, Transform};
+use pellucid_core::{MAX_PRIMITIVES, Node, Scene, Transform};
 use pellucid_frame::Material;
 
 use super::style::Style;
@@ -13,7 +13,6 @@ use crate::fault::{Built, Fault};
 
 /// The most nodes, parts and animation tracks together.
 const MAX_ITEMS: f64 = 1e6;
-const MAX_PRIMITIVES: f64 = 2e9;
 
 /// How much something comes to, with all its copies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,7 +49,7 @@ impl Size {
     pub(super) fn checked(self) -> Built<Self> {
         let counts = [
             (self.items, MAX_ITEMS, "nodes, parts and tracks"),
-            (self.primitives, MAX_PRIMITIVES, "triangles, lines and points"),
+            (self.primitives, MAX_PRIMITIVES as f64, "triangles, lines and points"),
         ];
         if let Some((_, limit, what)) = counts.iter().find(|(count, limit, _)| count > limit) {
             return Err(Fault::over_limit(format!("with copies and models, this is over the limit of {limit} {what}")));
