@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pellucid::{Renderer, Warning};
 
 /// The most warnings that are shown.
@@ -31,6 +32,13 @@ pub fn warn_if_emulated(renderer: &Renderer) {
     if let Some(adapter) = renderer.adapter().filter(|adapter| adapter.is_emulated) {
         tell(&format!("warning: the only GPU is {}; --backend cpu is far faster", adapter.name));
     }
+}
+
+/// It shows only if standard error is a terminal, and clears itself when dropped.
+pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&["{bar:40.cyan/dim} {pos}/{len} ", unit, ", {eta} left"].concat());
+    let style = style.expect("the template is valid").progress_chars("━╸─");
+    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// Escapes control characters but the newline, and those that reorder a line, as JSON does: JSON stays valid.

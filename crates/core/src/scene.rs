@@ -97,6 +97,16 @@ pub struct Node {
     pub light: Option<Light>,
 }
 
+impl Node {
+    /// Its scale, rotation and translation, which are taken apart from its matrix if it has one.
+    pub fn rest_transform(&self) -> Transform {
+        self.matrix.map_or(self.transform, |matrix| {
+            let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+            Transform { translation, rotation: if rotation.is_finite() { rotation } else { DQuat::IDENTITY }, scale }
+        })
+    }
+}
+
 /// A mesh with a material.
 #[derive(Clone, Debug)]
 pub struct Part {
@@ -162,4 +172,9 @@ pub enum Lens {
         /// In scene units.
         height: f64,
     },
+}
+
+impl Lens {
+    /// The vertical field of view in degrees of a camera that is given none.
+    pub const DEFAULT_FOV: f64 = 30.0;
 }

@@ -35,6 +35,7 @@
 
 mod backends;
 pub mod batch;
+mod beside;
 mod canvas;
 mod capture;
 mod compare;

@@ -1,12 +1,10 @@
 //! A camera that turns about a target and keeps the horizon level.
 
 use pellucid::glam::{DQuat, DVec2, DVec3};
-use pellucid::{Bounds, Projection, RenderOptions, View};
+use pellucid::{Bounds, Lens, Projection, RenderOptions, View};
 
 /// Just short of straight up or down, where `up` would no longer say which way the picture is turned.
 const STEEPEST: f64 = 89.999_f64.to_radians();
-/// The field of view that a camera without perspective gets with it.
-const FOV: f64 = 30.0;
 /// How many times larger or smaller than the scene the picture may become.
 const ZOOM_RANGE: f64 = 1e5;
 
@@ -41,7 +39,7 @@ impl Orbit {
             right: level.unwrap_or(view.rotation.row(0)).normalize(),
             elevation: back.dot(up).clamp(-1.0, 1.0).asin().clamp(-STEEPEST, STEEPEST),
             height: if orthographic { span } else { span * distance },
-            spread: if orthographic { 2.0 * (FOV / 2.0).to_radians().tan() } else { span },
+            spread: if orthographic { 2.0 * (Lens::DEFAULT_FOV / 2.0).to_radians().tan() } else { span },
             orthographic,
             first: (distance, [options.near, options.far]),
             bounds,

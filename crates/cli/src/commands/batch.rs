@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use pellucid::batch::{self, DEFAULT_MEMORY, parse_memory};
 use pellucid::{Error, RenderOptions, Renderer, Result};
 
-use super::render::progress_bar;
 use crate::arguments::{Contents, Encoding, Inputs};
 use crate::terminal;
 
@@ -51,10 +50,10 @@ impl Batch {
         let (views, options) = (self.views.clone(), self.options.clone());
         let batch = batch::Batch { output, views, options, loading: self.inputs.options() };
         let renderer = Renderer::for_options(&self.options)?;
-        crate::terminal::warn_if_emulated(&renderer);
+        terminal::warn_if_emulated(&renderer);
         let plan = batch.plan(&renderer, &self.inputs.paths, self.report.as_deref(), !self.force)?;
         let (left, done, report) = (plan.jobs.len(), plan.done.len(), plan.report.path().display().to_string());
-        let (bar, mut failed) = (progress_bar(left as u64, "inputs"), 0);
+        let (bar, mut failed) = (terminal::progress_bar(left as u64, "inputs"), 0);
         batch.run(&renderer, plan, self.memory.unwrap_or(DEFAULT_MEMORY), |record| {
             let warnings = record.warnings.iter().take(1).map(|first| match record.warnings.len() - 1 {
                 0 => format!("warning: {first}"),

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pellucid::{RenderOptions, Renderer, Result};
 
 use crate::arguments::{Contents, Encoding, Inputs};
+use crate::terminal::progress_bar;
 
 /// Draw one picture or an animation
 #[derive(Debug, clap::Args)]
@@ -47,11 +47,4 @@ impl Render {
         })?;
         Ok(String::new())
     }
-}
-
-/// It shows only if standard error is a terminal, and clears itself when dropped.
-pub(super) fn progress_bar(length: u64, unit: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&["{bar:40.cyan/dim} {pos}/{len} ", unit, ", {eta} left"].concat());
-    let style = style.expect("the template is valid").progress_chars("━╸─");
-    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -9,7 +9,7 @@ use pellucid_frame::Mesh;
 use super::Property;
 use super::deform::Palette;
 use super::track::looped;
-use crate::{Node, Part, Scene, Transform};
+use crate::{Part, Scene, Transform};
 
 /// A scene at one time.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Pose {
         for (index, track, time) in clip_tracks.chain(own_tracks) {
             let (Some(node), Some(value)) = (scene.nodes.get(index), track.sample(time)) else { continue };
             let transform = moved.entry(index);
-            let rest = || rest_transform(node);
+            let rest = || node.rest_transform();
             match track.property {
                 Property::Translation => transform.or_insert_with(rest).translation = DVec3::from_slice(&value),
                 Property::Rotation => transform.or_insert_with(rest).rotation = DQuat::from_slice(&value),
@@ -74,12 +74,4 @@ impl Pose {
             None => rigid,
         }
     }
-}
-
-/// The transform whose parts tracks replace.
-fn rest_transform(node: &Node) -> Transform {
-    node.matrix.map_or(node.transform, |matrix| {
-        let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-        Transform { translation, rotation: if rotation.is_finite() { rotation } else { DQuat::IDENTITY }, scale }
-    })
 }

@@ -17,12 +17,9 @@ use self::fit::Fit;
 use crate::error::choose;
 use crate::{Camera, Error, Lens, RenderOptions, Scene};
 
-/// The vertical field of view of a camera that places itself, in degrees.
-const DEFAULT_FOV: f64 = 30.0;
-
 /// A camera's path through the frames.
 #[derive(Debug)]
-pub(crate) struct Shot {
+pub(crate) struct CameraPath {
     /// The first frame's view, but for near and far.
     view: View,
     /// What the camera looks at, and a turntable turns about.
@@ -52,7 +49,7 @@ impl Mount {
     }
 }
 
-/// What a shot is planned from.
+/// What a camera's path is planned from.
 pub(crate) struct Setting<'a> {
     pub scene: &'a Scene,
     pub options: &'a RenderOptions,
@@ -92,12 +89,12 @@ impl Setting<'_> {
     }
 }
 
-impl Shot {
+impl CameraPath {
     pub fn new(setting: &Setting, compass: &Compass) -> Result<Self, Error> {
         let Setting { options, cloud, .. } = *setting;
         let size = DVec2::from(setting.size.map(f64::from));
         let turn = (options.turntable == Some(true)).then_some(compass.up);
-        let shot = match options.calibrated {
+        let path = match options.calibrated {
             Some(camera) => {
                 let (view, range) = camera.view(size);
                 let target = options.target.unwrap_or(Aim::ahead(view.eye, view.rotation, cloud.middle()).target);
@@ -105,8 +102,8 @@ impl Shot {
             }
             None => Self::plan(setting, compass, &Fit { cloud, size, turn })?,
         };
-        let range = clip_range(shot.view.projection, [options.near, options.far], shot.range)?;
-        Ok(Self { range, turntable: turn.map(|axis| (axis, options.frames.unwrap_or(1))), ..shot })
+        let range = clip_range(path.view.projection, [options.near, options.far], path.range)?;
+        Ok(Self { range, turntable: turn.map(|axis| (axis, options.frames.unwrap_or(1))), ..path })
     }
 
     /// Takes each of eye, target and lens from the options, else from the scene's camera, and else fits it.
@@ -124,7 +121,7 @@ impl Shot {
             }
             (None, Some(mount)) => mount.aim(setting.world, compass, middle)?,
             (None, None) => {
-                let fov = (projection == Projection::Perspective).then(|| *opening.get_or_insert(DEFAULT_FOV));
+                let fov = (projection == Projection::Perspective).then(|| *opening.get_or_insert(Lens::DEFAULT_FOV));
                 fit.place(compass.rotation(options.view.unwrap_or_default()), options.target, fov)
             }
         };
@@ -156,12 +153,12 @@ impl Shot {
         if self.is_mounted() { Aim::ahead(view.eye, view.rotation, self.target).target } else { self.target }
     }
 
-    /// Whether [`Shot::view`] reads the nodes' transforms.
+    /// Whether [`CameraPath::view`] reads the nodes' transforms.
     pub fn is_mounted(&self) -> bool {
         self.mount.is_some()
     }
 
-    /// Whether [`Shot::clipped`] reads its bounds.
+    /// Whether [`CameraPath::clipped`] reads its bounds.
     pub fn needs_bounds(&self) -> bool {
         self.range.contains(&None)
     }

@@ -8,10 +8,10 @@ use pellucid_frame::{Draw, Material, Mesh, MeshData, Projection, Topology, View}
 use rayon::prelude::*;
 
 use super::adjacency::{Adjacency, CHUNK};
-use super::paint::DEFAULT_LINE_WIDTH;
 use super::section::{Sections, Segment, cut};
 use crate::{Color, RenderOptions};
 
+pub(super) const DEFAULT_LINE_WIDTH: f64 = 1.5;
 const DEFAULT_CREASE_ANGLE: f64 = 30.0;
 const DARK: Color = Color::hex(0x1b1e23);
 const LIGHT: Color = Color::hex(0xe8eaed);

@@ -7,11 +7,10 @@ use glam::DAffine3;
 use pellucid_frame::{Blend, Cull, Draw, Map, Material, Mesh, State, Topology};
 
 use super::Style;
-use super::edges::crease_cosine;
+use super::edges::{DEFAULT_LINE_WIDTH, crease_cosine};
 use super::smooth::smooth;
 use crate::{Color, Part, RenderOptions};
 
-pub(super) const DEFAULT_LINE_WIDTH: f64 = 1.5;
 const DEFAULT_POINT_SIZE: f64 = 3.0;
 /// The share of what lies behind clear glass that shows when there is no light to draw glass by.
 const UNLIT_GLASS: f32 = 0.75;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::DVec3;
-use pellucid_frame::{BlendSpace, Samples, ToneCurve};
+use pellucid_frame::{Samples, ToneCurve};
 use schemars::{Schema, json_schema};
 
 use super::value::{Value, axis, numbers, position};
@@ -73,7 +73,6 @@ pub enum Backend {
 }
 
 names!(Backend { Cpu = "cpu", Gpu = "gpu" });
-names!(BlendSpace { Linear = "linear", Srgb = "srgb" });
 names!(ToneCurve { Neutral = "neutral", None = "none" });
 
 impl Value for Samples {

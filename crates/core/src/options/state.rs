@@ -1,6 +1,6 @@
 //! OpenGL's state by name, and as the values of options.
 
-use pellucid_frame::{AlphaTest, Blend, BlendFunction, Compare, Cull, DepthState, Equation, Factor};
+use pellucid_frame::{AlphaTest, Blend, BlendFunction, BlendSpace, Compare, Cull, DepthState, Equation, Factor};
 
 use super::value::{Value, position};
 use crate::Color;
@@ -65,6 +65,10 @@ names! {
         "notequal" => Self::Notequal,
         "gequal" => Self::Gequal,
         "always" => Self::Always,
+    }
+    BlendSpace {
+        "linear" => Self::Linear,
+        "srgb" => Self::Srgb,
     }
     Cull {
         "none" => Self::None,
@@ -181,6 +185,18 @@ impl Value for DepthState {
 }
 
 impl Value for Cull {
+    fn parse(text: &str) -> Result<Self, String> {
+        named(text)
+    }
+
+    fn text(&self) -> String {
+        name(*self).into()
+    }
+}
+
+impl Value for BlendSpace {
+    const NAMES: &[&str] = &[Self::NAMED[0].0, Self::NAMED[1].0];
+
     fn parse(text: &str) -> Result<Self, String> {
         named(text)
     }

@@ -19,7 +19,7 @@ pub use self::cast::{MAX_DRAWS, MAX_PRIMITIVES};
 use self::lighting::Lights;
 use self::motion::Motion;
 use crate::animation::Pose;
-use crate::camera::{Cloud, Compass, Setting, Shot};
+use crate::camera::{CameraPath, Cloud, Compass, Setting};
 use crate::figure::{Edges, Sections, backdrop};
 use crate::{Color, Error, RenderOptions, Scene};
 
@@ -44,7 +44,7 @@ pub struct Stage<'a> {
     /// Around what the camera frames.
     bounds: Bounds,
     compass: Compass,
-    shot: Shot,
+    camera: CameraPath,
     edges: Option<Edges>,
     sections: Sections,
     lights: Lights,
@@ -91,8 +91,8 @@ impl<'a> Stage<'a> {
             Some(draws) => Cloud::new(draws.into(), cast.generator_corners(&start)),
             None => motion.survey(&cast, &options, &compass),
         };
-        let shot =
-            Shot::new(&Setting { scene, options: &options, size, cloud: &cloud, world: &start.world }, &compass)?;
+        let camera =
+            CameraPath::new(&Setting { scene, options: &options, size, cloud: &cloud, world: &start.world }, &compass)?;
         let sections = Sections::new(&options.section, &cloud);
         let lights = Lights::new(scene, &options, &start.world, &cloud);
         let environment = lights.environment(&options, &compass)?;
@@ -103,7 +103,7 @@ impl<'a> Stage<'a> {
         let mut still = first.filter(|_| motion.period == 0.0 && !follows_camera);
         if let Some(draws) = still.as_mut().filter(|_| edges.is_some() || options.caps == Some(true)) {
             // Creases and caps are the same from everywhere, so any view serves.
-            let view = &shot.view(0, &start.world, &compass)?;
+            let view = &camera.view(0, &start.world, &compass)?;
             let moment = Moment { time: 0.0, view, options: &options, edges: edges.as_ref(), sections: &sections };
             *draws = cast.draws(&start, None, Some(moment));
         }
@@ -117,7 +117,7 @@ impl<'a> Stage<'a> {
             still,
             bounds,
             compass,
-            shot,
+            camera,
             edges,
             sections,
             lights,
@@ -139,11 +139,11 @@ impl<'a> Stage<'a> {
             let (size, cloud) =
                 (merged.size.unwrap_or(self.size), Cloud::new(Cow::default(), self.bounds.corners().into()));
             let setting = Setting { scene, options: &merged, size, cloud: &cloud, world: &self.start.world };
-            let shot = Shot::new(&setting, &self.compass)?;
+            let camera = CameraPath::new(&setting, &self.compass)?;
             if size != self.size {
                 self.backdrop = merged.backdrop_image.as_ref().map(|image| backdrop::cover(image, size)).transpose()?;
             }
-            (self.shot, self.size) = (shot, size);
+            (self.camera, self.size) = (camera, size);
         }
         self.options = merged;
         Ok(())
@@ -169,7 +169,7 @@ impl<'a> Stage<'a> {
 
     /// The point that the camera looks at in a view of this stage, and that a turntable turns about.
     pub fn target(&self, view: &View) -> DVec3 {
-        self.shot.target(view)
+        self.camera.target(view)
     }
 
     /// The options that apply: the caller's over the scene's.
@@ -202,9 +202,9 @@ impl<'a> Stage<'a> {
         let options = &self.options;
         let time = options.time.unwrap_or(0.0) + f64::from(index) / self.fps();
         // A camera on a moving node needs a pose, and billboards then need the camera.
-        let moved = self.motion.period > 0.0 && (self.shot.is_mounted() || !self.motion.has_billboards);
+        let moved = self.motion.period > 0.0 && (self.camera.is_mounted() || !self.motion.has_billboards);
         let mut pose = if moved { Cow::Owned(self.motion.pose(time, None)) } else { Cow::Borrowed(&self.start) };
-        let mut view = self.shot.clipped(self.shot.view(index, &pose.world, &self.compass)?, self.bounds);
+        let mut view = self.camera.clipped(self.camera.view(index, &pose.world, &self.compass)?, self.bounds);
         let draws = self.still.clone().unwrap_or_else(|| {
             let facing = Facing::of(&view);
             if self.motion.has_billboards {
@@ -213,8 +213,8 @@ impl<'a> Stage<'a> {
             let moment = Moment { time, view: &view, options, edges: self.edges.as_ref(), sections: &self.sections };
             self.cast.draws(&pose, Some(&facing), Some(moment))
         });
-        if self.still.is_none() && self.shot.needs_bounds() {
-            view = self.shot.clipped(view, self.bounds.union(Cloud::bounds_of(&draws)));
+        if self.still.is_none() && self.camera.needs_bounds() {
+            view = self.camera.clipped(view, self.bounds.union(Cloud::bounds_of(&draws)));
         }
         let mut frame = Frame {
             samples: options.samples.unwrap_or_default(),

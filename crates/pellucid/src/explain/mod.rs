@@ -2,9 +2,7 @@
 
 mod text;
 
-use std::fmt::Debug;
-
-use pellucid_core::Scene;
+use pellucid_core::{Scene, StateNames};
 use pellucid_frame::{BlendFunction, Fate, Frame, Probe, ProbedFragment, Topology};
 use serde::Serialize;
 
@@ -179,14 +177,6 @@ impl Fragment {
     }
 }
 
-/// A variant's name in kebab case, which is how scene files spell it.
-fn name(variant: impl Debug) -> String {
-    let mut name = String::new();
-    for letter in format!("{variant:?}").chars() {
-        if letter.is_uppercase() && !name.is_empty() {
-            name.push('-');
-        }
-        name.push(letter.to_ascii_lowercase());
-    }
-    name
+fn name(value: impl StateNames) -> String {
+    value.name().unwrap_or_default().into()
 }

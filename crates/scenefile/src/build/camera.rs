@@ -10,8 +10,6 @@ use super::motion::{Timeline, direction, point_at};
 use crate::fault::{At, Built, Fault, each, ensure, required};
 use crate::format::{Camera, Number, Vector};
 
-const DEFAULT_FOV: f64 = 30.0;
-
 /// Adds the camera to a scene that has its options but no nodes yet.
 pub(super) fn add(camera: &Camera, scene: &mut Scene) -> Built<()> {
     let [eye, target, up] = [camera.eye, camera.target, camera.up].map(|vector| vector.map(Vector::get));
@@ -39,8 +37,8 @@ pub(super) fn add(camera: &Camera, scene: &mut Scene) -> Built<()> {
     let mut pivot = Node::default();
     pivot.transform.translation = target_at(0.0);
     pivot.rig.spin = up * camera.orbit.map_or(0.0, |orbit| orbit.0);
-    let lens =
-        height.map_or(Lens::Perspective { fov: fov.unwrap_or(DEFAULT_FOV) }, |height| Lens::Orthographic { height });
+    let lens = height
+        .map_or(Lens::Perspective { fov: fov.unwrap_or(Lens::DEFAULT_FOV) }, |height| Lens::Orthographic { height });
     let camera = Some(pellucid_core::Camera { lens, near, far });
     let mut node = Node { name: "camera".into(), parent: Some(0), camera, ..Node::default() };
     (node.transform.translation, node.transform.rotation) = (offset_at(0.0), looking(offset_at(0.0), up));

@@ -267,10 +267,8 @@ fn placed(base: &Node, place: &Place) -> Built<Node> {
     let Node { name, transform: given, rig, .. } = motion::node(place, &base.name)?;
     let mut node = Node { name, ..base.clone() };
     if place.rotation.is_some() || place.scale.is_some() {
-        let own = node.matrix.take().map_or(node.transform, |matrix| {
-            let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-            Transform { translation, rotation: if rotation.is_finite() { rotation } else { given.rotation }, scale }
-        });
+        let own = node.rest_transform();
+        node.matrix = None;
         let rotation = if place.rotation.is_some() { given.rotation } else { own.rotation };
         node.transform = Transform { rotation, scale: place.scale.map_or(own.scale, |_| given.scale), ..own };
     }

@@ -6,7 +6,7 @@ use pellucid::{Show, Side};
 
 use super::Action;
 use super::dialog::Kind;
-use super::panel::toggle;
+use super::widgets::toggle;
 use crate::session::Session;
 use crate::sight::Mode;
 

@@ -2,12 +2,12 @@
 
 use egui::{Button, Context, Frame, Label, Margin, RichText, ScrollArea, SidePanel, TopBottomPanel, Ui};
 use pellucid::glam::DVec3;
-use pellucid::{BlendSpace, Color, RenderOptions, Samples, Show, Side, Transparency};
+use pellucid::{BlendSpace, Color, RenderOptions, Samples, Show, Side, StateNames, Transparency};
 
 use super::dialog::Kind;
 use super::parts::PartList;
 use super::theme::{PANEL_WIDTH, SURFACE};
-use super::widgets::{buttons, choice, color, group, row, slider, switch};
+use super::widgets::{buttons, choice, color, group, row, slider, switch, toggle};
 use super::{Action, section, state};
 use crate::loader::title;
 use crate::session::Session;
@@ -116,9 +116,8 @@ fn picture(ui: &mut Ui, session: &mut Session, options: &RenderOptions) {
     let counts = [("1", Samples::One), ("4", Samples::Four), ("8", Samples::Eight), ("16", Samples::Sixteen)];
     edits.samples =
         row(ui, "Samples", |ui| buttons(ui, options.samples.unwrap_or_default(), &counts)).or(edits.samples);
-    let (space, spaces) =
-        (options.blend_space.unwrap_or_default(), [("linear", BlendSpace::Linear), ("srgb", BlendSpace::Srgb)]);
-    edits.blend_space = row(ui, "Blend in", |ui| buttons(ui, space, &spaces)).or(edits.blend_space);
+    let space = options.blend_space.unwrap_or_default();
+    edits.blend_space = row(ui, "Blend in", |ui| buttons(ui, space, BlendSpace::NAMED)).or(edits.blend_space);
     let own = &session.model.scene.options;
     let switches = [
         ("Edges", "Draw creases (E)", own.edges, &mut edits.edges),
@@ -133,11 +132,6 @@ fn picture(ui: &mut Ui, session: &mut Session, options: &RenderOptions) {
             }
         }
     });
-}
-
-/// Flips a switch, and says nothing where the scene's own value will do.
-pub(super) fn toggle(edit: &mut Option<bool>, own: Option<bool>) {
-    *edit = Some(edit.or(own) != Some(true)).filter(|on| *on != (own == Some(true)));
 }
 
 fn saving(ui: &mut Ui, actions: &mut Vec<Action>) {

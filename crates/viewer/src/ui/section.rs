@@ -4,8 +4,7 @@ use egui::Ui;
 use pellucid::glam::DVec3;
 use pellucid::{Offset, RenderOptions, Section};
 
-use super::panel::toggle;
-use super::widgets::{buttons, row, slider, switch};
+use super::widgets::{buttons, row, slider, switch, toggle};
 use crate::orbit::rounded;
 use crate::session::Session;
 

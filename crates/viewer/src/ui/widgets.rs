@@ -53,6 +53,11 @@ pub(super) fn switch(ui: &mut Ui, label: &str, hint: &str, mut on: bool) -> Opti
     ui.checkbox(&mut on, label).on_hover_text(hint).changed().then_some(on)
 }
 
+/// Flips a switch, and says nothing where the scene's own value will do.
+pub(super) fn toggle(edit: &mut Option<bool>, own: Option<bool>) {
+    *edit = Some(edit.or(own) != Some(true)).filter(|on| *on != (own == Some(true)));
+}
+
 /// A slider and its number, which fill the rest of their line.
 pub(super) fn slider(ui: &mut Ui, mut value: f64, range: RangeInclusive<f64>, decimals: usize) -> Option<f64> {
     let speed = (range.end() - range.start()) / 300.0;
