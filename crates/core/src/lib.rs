@@ -17,7 +17,7 @@ pub use error::{Error, nearest};
 pub use figure::ListedPart;
 pub use options::{
     Backend, MAX_FRAMES, MAX_PIXELS, Offset, RenderOptions, Rule, Section, Side, StateNames, Surroundings,
-    Transparency, toml_string,
+    Transparency, plain_name, toml_string,
 };
 pub use scene::{Billboard, Camera, Generator, Lens, Node, Part, Scene, Transform};
 pub use stage::{MAX_DRAWS, MAX_PRIMITIVES, Stage, prepare};

@@ -21,6 +21,7 @@ use self::document::Slot;
 use self::flags::Shape;
 pub use self::kinds::{Backend, Offset, Rule, Section, Side, Surroundings, Transparency};
 pub use self::state::StateNames;
+pub use self::value::plain_name;
 use self::written::Given;
 pub use self::written::toml_string;
 use crate::{Calibrated, Color};

@@ -31,9 +31,15 @@ pub(crate) fn numbers(text: &str) -> Option<Vec<f64>> {
     inner.split([',', ' ']).filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect()
 }
 
-/// The place of a name in a list, whatever its letter case and with `_` for `-`.
+/// A name as pellucid spells it, from any letter case, with `_` or a space for `-`, or as OpenGL's `GL_FUNC_ADD`.
+pub fn plain_name(text: &str) -> String {
+    let word = text.trim().to_lowercase().replace(['_', ' '], "-");
+    word.trim_start_matches("gl-").trim_start_matches("func-").into()
+}
+
+/// The place of a name in a list, however it is spelt.
 pub(crate) fn position(text: &str, names: &[&str]) -> Result<usize, String> {
-    let word = text.trim().to_lowercase().replace('_', "-");
+    let word = plain_name(text);
     names.iter().position(|name| *name == word).ok_or_else(|| {
         format!("{text:?} is not one of {}{}", names.join(", "), suggestion(&word, names.iter().copied()))
     })

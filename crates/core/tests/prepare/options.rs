@@ -129,3 +129,9 @@ fn plain_options_reach_the_frame() {
     let stage = Stage::new(&scene, &RenderOptions::default()).unwrap();
     assert_eq!((stage.size(), stage.frames(), stage.frame(0).unwrap().samples as u32), ([1280, 720], 1, 4));
 }
+
+#[test]
+fn flags_take_state_in_the_spelling_of_opengl_as_scene_files_do() {
+    let spelt = flags("--part-blend a=GL_SRC_ALPHA,GL_ONE,GL_FUNC_SUBTRACT --part-depth a=GL_LEQUAL");
+    assert_eq!(spelt, flags("--part-blend a=src-alpha,one,subtract --part-depth a=lequal"));
+}

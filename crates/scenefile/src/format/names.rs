@@ -5,7 +5,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use pellucid_core::animation::Interpolation;
-use pellucid_core::{Billboard, StateNames, nearest};
+use pellucid_core::{Billboard, StateNames, nearest, plain_name};
 use pellucid_frame::{Blend, Compare, Cull, Equation, Factor, Filter, LightKind, Wrap};
 use pellucid_particles::{Region, Style};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -44,10 +44,9 @@ impl<T: Names> Visitor<'_> for NameReader<T> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-        let word = text.trim().to_lowercase().replace(['_', ' '], "-");
-        let word = word.trim_start_matches("gl-").trim_start_matches("func-");
+        let word = plain_name(text);
         T::NAMES.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
-            E::custom(match nearest(word, names::<T>()) {
+            E::custom(match nearest(&word, names::<T>()) {
                 Some(nearest) => format!("unknown value {text:?}; did you mean {nearest:?}?"),
                 None => format!("unknown value {text:?}; the values here are {}", names::<T>().join(", ")),
             })
