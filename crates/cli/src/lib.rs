@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod terminal;
+mod tips;
 
 use std::ffi::OsString;
 use std::io;
@@ -21,7 +22,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let command = match Arguments::try_parse_from(arguments.into_iter().map(Into::into)) {
         Ok(arguments) => arguments.command,
         Err(error) if error.use_stderr() => {
-            terminal::tell(error.to_string().trim_end());
+            terminal::tell(tips::add(error).to_string().trim_end());
             return WRONG_CALL;
         }
         Err(help) => return printed(help.print()),

@@ -69,11 +69,14 @@ impl FromStr for Color {
         let color = match value::numbers(text).as_deref() {
             Some(&[red, green, blue]) => Self::rgb(red as f32, green as f32, blue as f32),
             Some(&[red, green, blue, alpha]) => Self([red, green, blue, alpha].map(|channel| channel as f32)),
+            // As in SVG and Matplotlib.
+            None if text.eq_ignore_ascii_case("none") => Self::TRANSPARENT,
             // A short number such as 255 would otherwise read as hexadecimal digits.
             Some(_) if text.len() < 6 => return Err(format!("a colour has 3 or 4 numbers, and {text:?} does not")),
             _ => Self(csscolorparser::parse(text).map_err(|_| unknown(text))?.to_array()),
         };
-        if color.is_valid() { Ok(color) } else { Err(format!("a colour's numbers go from 0 to 1, unlike {text:?}")) }
+        let problem = || format!("a colour's numbers go from 0 to 1, unlike {text:?}; for 0 to 255, write rgb(R,G,B)");
+        if color.is_valid() { Ok(color) } else { Err(problem()) }
     }
 }
 

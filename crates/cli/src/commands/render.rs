@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use pellucid::{RenderOptions, Renderer, Result};
 
 use crate::arguments::{Contents, Encoding, Inputs};
-use crate::terminal::progress_bar;
+use crate::terminal::{self, progress_bar};
 
 /// Draw one picture or an animation
 #[derive(Debug, clap::Args)]
@@ -36,9 +36,13 @@ pub struct Render {
 impl Render {
     pub fn run(&self) -> Result<String> {
         let output = self.contents.fill(self.encoding.output(&self.output, &self.inputs));
-        output.check()?;
+        let format = output.check()?;
         let mut renderer = Renderer::for_options(&self.options)?;
         let loaded = self.inputs.load(&renderer)?;
+        let frames = self.options.frames.or(loaded.scene.options.frames);
+        if self.options.turntable == Some(true) && frames.is_none() && !format.is_animated() {
+            terminal::tell("warning: this is only the turntable's first frame; give --frames, or write a GIF or MP4");
+        }
         let mut bar = None;
         renderer.write(&loaded.scene, &self.options, &output.sparing(&loaded.files), |done, frames| {
             if frames > 1 {

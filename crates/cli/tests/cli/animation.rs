@@ -59,3 +59,13 @@ fn a_video_has_every_frame() {
     let query = "-v error -count_frames -show_entries stream=width,nb_read_frames -of csv=p=0".split(' ');
     assert_eq!(succeed(Command::new("ffprobe").args(query).arg(sandbox.path("spin.mp4"))).trim(), "40,7");
 }
+
+#[test]
+fn a_turntable_that_cannot_turn_says_so() {
+    let sandbox = Sandbox::new();
+    for (rest, warns) in [("-o a.png", true), ("-o a.png --frames 2", false), ("-o a.gif --fps 1", false)] {
+        let output = sandbox.command(&format!("render square.obj --size 8x8 --turntable {rest}")).output().unwrap();
+        assert!(output.status.success());
+        assert_eq!(String::from_utf8(output.stderr).unwrap().contains("--frames"), warns, "{rest}");
+    }
+}

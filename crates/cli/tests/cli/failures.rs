@@ -81,6 +81,11 @@ fn other_wrong_calls_are_status_2() {
         ("probe square.obj --pixel -1,0", "--pixel"),
         ("compare square.obj -o out.png --size 5000x10", "--size"),
         ("demos -o here", "NAME"),
+        ("square.obj", "pellucid render INPUT"),
+        ("render square.obj -o out.png --width 800 --height 600", "--size 800x600"),
+        ("render square.obj -o out.png --transparent", "--background transparent"),
+        ("render square.obj -o out.png --transparency 0.5", "--opacity"),
+        ("batch square.obj -o out/", "out/{path}.png"),
     ];
     for (line, cause) in calls {
         sandbox.refuses(&mut sandbox.command(line), 2, cause);

@@ -10,10 +10,10 @@ fn table(value: serde_json::Value) -> Result<RenderOptions, String> {
 
 #[test]
 fn a_colour_reads_the_same_however_it_is_typed() {
-    for text in ["#ff0000", "#FF0000ff", "#f00", "Red", "1,0,0", "1, 0, 0, 1", "[1.0, 0, 0]", " red "] {
+    for text in ["#ff0000", "#FF0000ff", "#f00", "Red", "1,0,0", "1, 0, 0, 1", "[1.0, 0, 0]", " red ", "rgb(255,0,0)"] {
         assert_eq!(text.parse(), Ok(Color::rgb(1.0, 0.0, 0.0)), "{text}");
     }
-    assert_eq!("transparent".parse(), Ok(Color::TRANSPARENT));
+    assert_eq!(["transparent", "None"].map(str::parse), [Ok(Color::TRANSPARENT), Ok(Color::TRANSPARENT)]);
     assert_eq!("#33669980".parse::<Color>().unwrap().bytes(), [0x33, 0x66, 0x99, 0x80]);
     let [grey, .., alpha] = Color([0.5; 4]).linear();
     assert!((grey - 0.214_041).abs() < 1e-6 && alpha == 0.5);

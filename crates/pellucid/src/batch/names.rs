@@ -59,6 +59,10 @@ impl Batch {
         if self.pattern().is_empty() {
             return wrong("the pattern must be UTF-8 text".into());
         }
+        if !self.pattern().contains('{') && self.output.path.extension().is_none() {
+            let example = self.output.path.join("{path}.png");
+            return wrong(format!("this is a pattern of file names, not a folder; try {example:?}"));
+        }
         let mut fields = self.pattern().split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
         if let Some(field) = fields.find(|field| !FIELDS.contains(field)) {
             return wrong(format!("{{{field}}} is not one of {{{}}}", FIELDS.join("}, {")));
