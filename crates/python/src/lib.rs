@@ -50,6 +50,6 @@ mod _native {
     /// The JSON Schema of scene files, which lists the render options too.
     #[pyfunction]
     fn schema() -> String {
-        pellucid::json_line(&pellucid_scenefile::SceneFile::schema())
+        pellucid::json_line(&pellucid_scenefile::schema())
     }
 }

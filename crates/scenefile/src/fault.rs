@@ -59,16 +59,14 @@ impl Fault {
         }
     }
 
-    /// Shows the line if there is a text, and otherwise the keys that lead to the fault.
-    pub(crate) fn into_error(self, source: &Source, text: Option<&str>) -> Error {
+    /// Shows the line at fault, if the text spells it out.
+    pub(crate) fn into_error(self, source: &Source, text: &str) -> Error {
         match self {
             Self::Elsewhere(error) => error,
-            Self::Here { kind, cause, steps } => match text.and_then(|text| Some((text, locate(text, &steps)?))) {
-                Some((text, span)) => quote(source, text, span, &cause),
-                None if steps.is_empty() => source.error(cause),
-                None => source.error(format!("{}: {cause}", describe(&steps))),
+            Self::Here { kind, ref cause, ref steps } => {
+                let quoted = locate(text, steps).map(|span| quote(source, text, span, cause));
+                quoted.unwrap_or_else(|| source.error(self.to_string())).of_kind(kind)
             }
-            .of_kind(kind),
         }
     }
 }
@@ -111,8 +109,24 @@ pub(crate) fn each<'a, T, U>(items: &'a Option<Vec<T>>, mut build: impl FnMut(&'
     items.iter().flatten().enumerate().map(|(index, item)| build(item).at(index)).collect()
 }
 
-/// A fault of syntax, or a key or value that does not belong.
-pub(crate) fn of_toml(error: &toml::de::Error, source: &Source, text: &str) -> Error {
+/// Text that is not TOML. The parser's message says nothing of the slips that are hard to see.
+pub(crate) fn of_syntax(error: &toml::de::Error, source: &Source, text: &str) -> Error {
+    const SLIPS: [(&[&str], &str); 4] = [
+        (&["\u{a0}"], "this line has a no-break space, which is not a space in TOML"),
+        (&["\u{201c}", "\u{201d}", "\u{2018}", "\u{2019}"], "this line has curly quotes; write straight ones"),
+        (&["= #", "=#"], "# starts a comment, so a colour needs quotes"),
+        (&["\\"], "a backslash starts an escape; write a path with / or within single quotes"),
+    ];
+    let Some(span) = error.span() else { return source.error(error.message()) };
+    let start = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let slip = SLIPS.iter().find(|(signs, _)| signs.iter().any(|sign| line.contains(sign)));
+    let cause = slip.map_or_else(|| error.message().into(), |(_, advice)| format!("{} ({advice})", error.message()));
+    quote(source, text, span, &cause)
+}
+
+/// A key or value that does not belong.
+pub(crate) fn of_content(error: &toml::de::Error, source: &Source, text: &str) -> Error {
     let message = error.message();
     // `[render]` is read by serde's derive, whose message quotes the key and then every known one.
     let cause = match message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, expected")) {

@@ -17,7 +17,6 @@ mod text;
 
 pub use build::{Content, Editor, Keys, Kind};
 pub use demos::{DEMOS, Demo};
-pub use format::SceneFile;
 pub use input::{EXTENSIONS, is_model, load, load_source};
 use pellucid_io::{LoadOptions, Loaded, Result, Source};
 use schemars::Schema;
@@ -31,16 +30,7 @@ pub fn parse(text: &str, options: &LoadOptions) -> Result<Loaded> {
     load_source(&Source::from_bytes(UNNAMED, text, options)?)
 }
 
-impl SceneFile {
-    /// Builds a scene that serde has read from any self-describing value. Paths are as for [`parse`].
-    pub fn build(&self, options: &LoadOptions) -> Result<Loaded> {
-        let source = Source::from_bytes(UNNAMED, "\n", options)?;
-        let scene = build::scene(self, build::Files { source: &source, embedded: &[] });
-        scene.map(|scene| source.finish(scene)).map_err(|fault| fault.into_error(&source, None))
-    }
-
-    /// The JSON Schema by which editors complete and check scene files.
-    pub fn schema() -> Schema {
-        SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>()
-    }
+/// The JSON Schema by which editors complete and check scene files.
+pub fn schema() -> Schema {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<format::SceneFile>()
 }

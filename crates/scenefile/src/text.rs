@@ -1,6 +1,6 @@
 //! Scene files as TOML text.
 
-use pellucid_io::{Error, ErrorKind, Loaded, Result, Source};
+use pellucid_io::{ErrorKind, Loaded, Result, Source};
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
@@ -27,11 +27,11 @@ pub(crate) fn read<T>(source: &Source, build: impl FnOnce(&SceneFile) -> Built<T
     if text.contains('\0') {
         return Err(source.error("this is not UTF-8 text, which a scene file must be"));
     }
-    let unreadable = |error: toml::de::Error| -> Error { fault::of_toml(&error, source, text) };
-    let table = DeTable::parse(text).map_err(unreadable)?;
+    let table = DeTable::parse(text).map_err(|error| fault::of_syntax(&error, source, text))?;
     // Before the other keys, which a later version may have changed.
     let version = table.get_ref().get("version").and_then(|value| value.get_ref().as_integer()?.as_str().parse().ok());
-    version.map_or(Ok(()), build::check_version).map_err(|fault| fault.into_error(source, Some(text)))?;
-    let file = SceneFile::deserialize(Deserializer::from(table)).map_err(unreadable)?;
-    build(&file).map_err(|fault| fault.into_error(source, Some(text)))
+    version.map_or(Ok(()), build::check_version).map_err(|fault| fault.into_error(source, text))?;
+    let file = SceneFile::deserialize(Deserializer::from(table));
+    let file = file.map_err(|error| fault::of_content(&error, source, text))?;
+    build(&file).map_err(|fault| fault.into_error(source, text))
 }

@@ -122,3 +122,10 @@ fn every_demo_is_listed_and_draws_the_same_when_written_out() {
         assert!(picture == sandbox.picture("written.png") && picture.pixels().any(|pixel| *pixel != picture[(0, 0)]));
     }
 }
+
+#[test]
+fn a_probe_shows_names_in_any_script() {
+    let sandbox = Sandbox::new();
+    sandbox.write("heart.toml", "[[object]]\nshape = 'cube'\nname = 'हृदय'");
+    assert!(sandbox.run("probe heart.toml --size 8x8 --pixel 4,4").contains("\"हृदय\""));
+}

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use glam::Vec4;
+use pellucid_core::toml_string;
 
 use super::{Arithmetic, Explanation, Fragment, History, Test};
 
@@ -41,13 +42,13 @@ impl Display for History {
 
 impl Display for Fragment {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        // Names come from files. Quoting them escapes whatever would act on a terminal.
+        // Names come from files. This escapes control characters, and unlike `{:?}` leaves accents and vowel signs.
         if !self.object.is_empty() {
-            write!(f, "{:?}, ", self.object)?;
+            write!(f, "{}, ", toml_string(&self.object))?;
         }
         write!(f, "id {}, ", self.id)?;
         if !self.material.is_empty() && self.material != self.object {
-            write!(f, "material {:?}, ", self.material)?;
+            write!(f, "material {}, ", toml_string(&self.material))?;
         }
         writeln!(f, "{} {}, depth {}", self.kind, self.primitive, Rounded(self.depth))?;
         for (name, test) in [("alpha", &self.alpha_test), ("depth", &self.depth_test)] {

@@ -22,8 +22,8 @@ use crate::shapes::Shape;
 pub(crate) const VERSION: u32 = 1;
 
 table! {
-    /// A pellucid scene file, read but not yet built.
-    pub struct SceneFile {
+    /// A pellucid scene file.
+    pub(crate) struct SceneFile {
         /// The version of the format (default: 1).
         version: Whole<1>,
         /// Models, scene files or demo:NAME, which come first, as on a command line: with their ids, cameras and options.

@@ -14,6 +14,19 @@ fn an_error_shows_its_line_with_carets() {
     assert_eq!(error.to_string(), expected);
 }
 
+#[test]
+fn slips_that_are_hard_to_see_are_named() {
+    for (line, slip) in [
+        ("shape =\u{a0}'cube'", "no-break space"),
+        ("shape = \u{201c}cube\u{201d}", "curly quotes"),
+        ("color = #ff0000", "a colour needs quotes"),
+        (r#"texture = "C:\maps\a.png""#, "backslash"),
+    ] {
+        let error = parse(&format!("[[object]]\n{line}\n")).unwrap_err();
+        assert!(error.cause.contains(slip) && error.to_string().starts_with("scene.toml:2:"), "{error}");
+    }
+}
+
 /// Each case is a file, the text that the carets mark, and words of the message.
 #[rustfmt::skip]
 const CASES: &[(&str, &str, &str)] = &[

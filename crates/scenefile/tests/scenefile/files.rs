@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use pellucid_frame::{Blend, Cull};
 use pellucid_io::{ErrorKind, LoadOptions};
-use pellucid_scenefile::{SceneFile, is_model, load};
+use pellucid_scenefile::{is_model, load};
 use serde_json::json;
 
 use crate::{Folder, bitmap, materials};
@@ -146,19 +146,6 @@ fn exponential_inclusion_and_copies_are_refused() {
         let error = doubling.load(name).unwrap_err();
         assert!(error.kind == ErrorKind::Refused && error.cause.contains("limit"), "{error}");
     }
-}
-
-#[test]
-fn a_scene_builds_from_any_serde_value() {
-    let build = |object| {
-        serde_json::from_value::<SceneFile>(json!({ "object": [object] })).unwrap().build(&LoadOptions::default())
-    };
-    let loaded = build(json!({ "shape": "cube", "color": [0, 0, 1], "blend": "add", "texture": null })).unwrap();
-    assert_eq!(materials(&loaded.scene)[0].blend, Some(Blend::ADD));
-    assert_eq!(
-        build(json!({ "shape": "cube", "thickness": 0.1 })).unwrap_err().cause,
-        "object[0].thickness: thickness is only for a torus"
-    );
 }
 
 #[test]

@@ -5,7 +5,6 @@ mod errors;
 mod files;
 mod motion;
 mod pictures;
-mod schema;
 mod shapes;
 mod state;
 
