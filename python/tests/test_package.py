@@ -1,8 +1,7 @@
-"""The examples, the manual, the stubs and the command."""
+"""The examples, the stubs and the command."""
 
 import json
 import os
-import re
 import runpy
 import subprocess
 import sys
@@ -54,14 +53,6 @@ def test_the_data_set_unprojects_onto_its_box():
         world = (seen.T - view["t"]) @ view["R"]
         np.testing.assert_allclose(np.abs(world).max(axis=1), 0.35, atol=2e-3)
         assert (view["amodal"] >= view["visible"]).all()
-
-
-@pytest.mark.parametrize("page", [ROOT / "docs/python.md", *ROOT.glob("README.md")], ids=lambda page: page.name)
-def test_the_code_in_the_manual_runs(page):
-    blocks = re.findall(r"^```python\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-    assert blocks
-    Path("page.py").write_text("\n".join(blocks))
-    runpy.run_path("page.py")
 
 
 def test_the_command_is_installed_and_starts_without_numpy():

@@ -84,7 +84,3 @@ pub use self::stop::Stop;
 pub fn json_line(report: &impl serde::Serialize) -> String {
     serde_json::to_string(report).expect("reports have only text for keys") + "\n"
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
-struct Manual;

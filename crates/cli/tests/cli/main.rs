@@ -8,8 +8,7 @@ mod data;
 mod failures;
 #[cfg(feature = "gpu")]
 mod gpu;
-mod guide;
-mod reference;
+mod help;
 mod render;
 mod reports;
 mod sandbox;

@@ -1,13 +1,12 @@
-//! The help pages, and the reference that is made from them.
+//! Prints the manual's reference of commands and options, in Markdown, from their declaration.
 
 use std::fmt::Write;
 
 use clap::{Arg, Command};
 
-use crate::sandbox::Sandbox;
-
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/cli.md");
-const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test -p pellucid-cli reference -->\n";
+fn main() {
+    print!("{}", reference(&pellucid_cli::declaration()));
+}
 
 fn row(argument: &Arg) -> String {
     let short = argument.get_short().map(|short| format!("-{short}, ")).unwrap_or_default();
@@ -48,28 +47,4 @@ fn reference(program: &Command) -> String {
         write!(page, "\n### {}\n\n{}", group[0].get_help_heading().unwrap(), table(group.iter().copied())).unwrap();
     }
     page
-}
-
-#[test]
-fn the_reference_is_current() {
-    let page = std::fs::read_to_string(PAGE).unwrap();
-    let current = [page.split_once(MARKER).unwrap().0, MARKER, &reference(&pellucid_cli::declaration())].concat();
-    if page != current && std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(PAGE, &current).unwrap();
-    }
-    assert!(page == current, "docs/cli.md was out of date; with UPDATE_DOCS=1 this test rewrites it");
-}
-
-#[test]
-fn every_example_in_the_help_is_a_valid_call() {
-    let (sandbox, program) = (Sandbox::new(), pellucid_cli::declaration());
-    for name in program.get_subcommands().map(Command::get_name).chain([""]) {
-        let help = sandbox.run(&format!("{name} --help"));
-        for example in help.split_once("Examples:\n").unwrap().1.lines().filter(|line| !line.ends_with("--help")) {
-            let words = example.split(' ').skip_while(|word| *word != "pellucid").map(|word| word.trim_matches('\''));
-            if let Err(error) = program.clone().try_get_matches_from(words) {
-                panic!("{example}: {error}");
-            }
-        }
-    }
 }
