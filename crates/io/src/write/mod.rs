@@ -2,7 +2,9 @@
 
 mod animation;
 mod destination;
+mod exr;
 mod gif;
+mod jpeg;
 mod mp4;
 mod picture;
 mod still;

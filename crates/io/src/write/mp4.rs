@@ -11,8 +11,8 @@ use super::{Failure, Picture};
 /// Players want even sides, so an odd one repeats its last pixels. They also want 4:2:0, in colours that are named.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={right}:bottom={bottom}:mode=smear,\
                        scale=out_color_matrix=bt709:flags=accurate_rnd,format=yuv420p";
-const ENCODING: &str = "-crf 18 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv \
-                        -movflags +faststart -f mp4";
+const ENCODING: &str = "-crf 17 -preset veryfast -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 \
+                        -color_range tv -movflags +faststart -f mp4";
 
 pub(super) struct Mp4Writer {
     ffmpeg: Child,

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use pellucid_frame::{decode_srgb, encode_srgb};
+use bytemuck::Pod;
+use pellucid_frame::{BlendSpace, decode_srgb};
 use rayon::prelude::*;
 
 use super::Failure;
+use crate::geometry::{CHUNK, deal};
 
 /// RGBA with straight alpha, top row first.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +53,7 @@ impl<'a> Picture<'a> {
     pub(super) fn rgba8(&self) -> Cow<'a, [[u8; 4]]> {
         match self.pixels {
             Pixels::Srgb(pixels) => Cow::Borrowed(pixels),
-            Pixels::Linear(pixels) => pixels.par_iter().map(|&p| encoded(p).map(|c| (c * 255.0 + 0.5) as u8)).collect(),
+            Pixels::Linear(pixels) => encoded(pixels, |c| (c * 255.0 + 0.5) as u8).into(),
         }
     }
 
@@ -59,9 +61,7 @@ impl<'a> Picture<'a> {
     pub(super) fn rgba16(&self) -> Vec<[[u8; 2]; 4]> {
         match self.pixels {
             Pixels::Srgb(pixels) => pixels.iter().map(|p| p.map(|c| [c, c])).collect(),
-            Pixels::Linear(pixels) => {
-                pixels.par_iter().map(|&p| encoded(p).map(|c| ((c * 65535.0 + 0.5) as u16).to_be_bytes())).collect()
-            }
+            Pixels::Linear(pixels) => encoded(pixels, |c| ((c * 65535.0 + 0.5) as u16).to_be_bytes()),
         }
     }
 
@@ -70,10 +70,11 @@ impl<'a> Picture<'a> {
         let on_white = |&[r, g, b, a]: &[u8; 4]| {
             [r, g, b].map(|c| u8::MAX - ((u16::from(u8::MAX - c) * u16::from(a) + 127) / 255) as u8)
         };
-        self.rgba8().iter().map(on_white).collect()
+        self.rgba8().par_iter().with_min_len(CHUNK).map(on_white).collect()
     }
 
     /// One pixel in linear light, multiplied by its alpha.
+    #[inline]
     pub(super) fn premultiplied(&self, index: usize) -> [f32; 4] {
         let [r, g, b, a] = match self.pixels {
             Pixels::Linear(pixels) => pixels[index],
@@ -86,6 +87,13 @@ impl<'a> Picture<'a> {
     }
 }
 
-fn encoded([r, g, b, a]: [f32; 4]) -> [f32; 4] {
-    [encode_srgb(r), encode_srgb(g), encode_srgb(b), a]
+/// The curve is costly, so a run of equal pixels, as in a background, goes through it once.
+fn encoded<T: Pod + Send>(pixels: &[[f32; 4]], round: impl Fn(f32) -> T + Sync) -> Vec<[T; 4]> {
+    let mut all = bytemuck::zeroed_vec(pixels.len());
+    all.par_chunks_mut(CHUNK).zip(pixels.par_chunks(CHUNK)).for_each(|(mut places, pixels)| {
+        for run in pixels.chunk_by(|a, b| a == b) {
+            deal(&mut places, run.len()).fill(BlendSpace::Srgb.convert(run[0]).map(&round));
+        }
+    });
+    all
 }

@@ -1,13 +1,11 @@
 //! Encoders for single pictures.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
-use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
 use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
 use image::codecs::webp::WebPEncoder;
 
-use super::{Failure, OutputFormat, OutputOptions, Picture};
+use super::{Failure, OutputFormat, OutputOptions, Picture, exr, jpeg};
 
 /// An animated format is encoded as a PNG.
 pub(super) fn encode(format: OutputFormat, picture: Picture<'_>, options: &OutputOptions) -> Result<Vec<u8>, Failure> {
@@ -15,20 +13,11 @@ pub(super) fn encode(format: OutputFormat, picture: Picture<'_>, options: &Outpu
     let [width, height] = picture.size;
     let mut bytes = Vec::new();
     match format {
-        OutputFormat::Jpeg => {
-            let mut encoder = JpegEncoder::new_with_quality(&mut bytes, options.quality);
-            encoder.encode(picture.rgb8().as_flattened(), width, height, ExtendedColorType::Rgb8)?;
-        }
+        OutputFormat::Jpeg => return jpeg::encode(picture.size, &picture.rgb8(), options.quality),
+        OutputFormat::Exr => return exr::encode(picture),
         OutputFormat::WebP => {
             let encoder = WebPEncoder::new_lossless(&mut bytes);
             encoder.encode(picture.rgba8().as_flattened(), width, height, ExtendedColorType::Rgba8)?;
-        }
-        OutputFormat::Exr => {
-            let (width, height) = (width as usize, height as usize);
-            let pixel = |Vec2(x, y)| <(f32, f32, f32, f32)>::from(picture.premultiplied(y * width + x));
-            let channels = SpecificChannels::rgba(pixel);
-            let image = Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels);
-            image.write().to_buffered(Cursor::new(&mut bytes))?;
         }
         _ => {
             let mut writer = png_encoder(&mut bytes, picture.size, options).write_header()?;

@@ -37,6 +37,32 @@ fn exr_is_linear_and_premultiplied() {
 }
 
 #[test]
+fn exr_keeps_every_value_of_blocks_that_shrink_and_of_those_that_do_not() {
+    let noise = |k: u32| f32::from_bits(k.wrapping_mul(0x9e37_79b1).rotate_left(13).wrapping_mul(0x85eb_ca6b) >> 2);
+    let pixel =
+        |k: u32| if k < 37 * 32 { [k as f32, 0.5, -2.0, 1.0] } else { [noise(k), noise(!k), noise(k << 9), 1.0] };
+    for size in [[37, 51], [1, 17]] {
+        let pixels: Vec<_> = (0..size[0] * size[1]).map(pixel).collect();
+        let image = written("a.exr", Picture::linear(size, &pixels), &OutputOptions::default());
+        assert_eq!(image.into_rgba32f().into_raw(), pixels.concat());
+    }
+}
+
+#[test]
+fn jpeg_in_strips_decodes_as_one_encoded_whole_does() {
+    // One strip, whole strips, and more than the eight restart markers with a ragged edge.
+    for [width, height] in [[5, 3], [16, 64], [43, 301]] {
+        let whole =
+            image::RgbImage::from_fn(width, height, |x, y| [x * 5 + y, y * y / 7, x ^ y].map(|c| c as u8).into());
+        let (mut bytes, options) = (Vec::new(), OutputOptions::default());
+        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, options.quality).encode_image(&whole).unwrap();
+        let pixels: Vec<_> = whole.pixels().map(|&image::Rgb([r, g, b])| [r, g, b, 255]).collect();
+        let ours = written("a.jpg", Picture::srgb([width, height], &pixels), &options);
+        assert!(ours == image::load_from_memory(&bytes).unwrap(), "{width}x{height}");
+    }
+}
+
+#[test]
 fn jpeg_lies_on_white() {
     let image = written("a.jpg", Picture::srgb([8, 8], &[[255, 0, 0, 51]; 64]), &OutputOptions::default());
     assert!(image.as_bytes().iter().zip([255, 204, 204]).all(|(value, expected)| value.abs_diff(expected) <= 2));

@@ -73,7 +73,7 @@ impl GifWriter {
     }
 
     /// A frame's palette indices; none after the last frame.
-    fn dithered(&self, number: usize, palette: &Palette) -> Result<Vec<u8>, Failure> {
+    fn dithered(&self, number: usize, palette: &Palette<'_>) -> Result<Vec<u8>, Failure> {
         let Some(&start) = self.starts.get(number) else { return Ok(Vec::new()) };
         (&self.spool).seek(std::io::SeekFrom::Start(start))?;
         let [width, height] = self.size.map(usize::from);

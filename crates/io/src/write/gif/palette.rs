@@ -1,12 +1,17 @@
 //! Choosing 255 colours for a whole animation, and mixing others from them in a fixed pattern.
 
+use std::iter::repeat_with;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU32};
+
 use glam::{DVec3, IVec3};
-use rayon::prelude::*;
 
 /// The index of a see-through pixel, which is also the number of colours.
 pub(super) const CLEAR: u8 = 255;
 /// Colours are counted, and looked up, in cells of 4x4x4 levels.
 const CELLS: usize = 1 << 18;
+/// The bits of the hash under which a colour's mix is kept.
+const RECENT_BITS: u32 = 16;
 /// Which of eight colours, from dark to light, each pixel of a 4x4 tile takes.
 const PATTERN: [[usize; 4]; 4] = [[0, 4, 1, 5], [6, 2, 7, 3], [1, 5, 0, 4], [7, 3, 6, 2]];
 
@@ -93,15 +98,18 @@ impl Group {
     }
 }
 
-pub(super) struct Palette {
+pub(super) struct Palette<'a> {
+    histogram: &'a Histogram,
     /// From dark to light.
     colors: Vec<IVec3>,
-    /// For each cell, the nearest colour.
-    nearest: Vec<u8>,
+    /// For each cell, the nearest colour, or [`CLEAR`] until that is first wanted.
+    nearest: Vec<AtomicU8>,
+    /// The mixes of recent colours. Each index has its colour in the bits above it, so threads need no lock.
+    recent: Vec<[AtomicU32; 8]>,
 }
 
-impl Palette {
-    pub fn new(histogram: &Histogram) -> Self {
+impl<'a> Palette<'a> {
+    pub fn new(histogram: &'a Histogram) -> Self {
         let mut groups = vec![Group::new(histogram.cells.iter().filter(|cell| cell.count > 0.0).copied().collect())];
         for _ in 1..CLEAR {
             let divisible = groups.iter().enumerate().filter(|(_, group)| group.cells.len() > 1);
@@ -112,14 +120,9 @@ impl Palette {
         }
         let mut colors: Vec<IVec3> = groups.iter().map(Group::color).collect();
         colors.sort_by_key(|color| color.dot(IVec3::new(2, 7, 1)));
-        let nearest = |(index, tally): (usize, &Tally)| {
-            let corner = IVec3::new(index as i32 >> 12, index as i32 >> 6 & 63, index as i32 & 63) * 4;
-            let color = if tally.count > 0.0 { tally.mean().round().as_ivec3() } else { corner + 2 };
-            let keys = colors.iter().zip(0..).map(|(other, k)| other.distance_squared(color) << 8 | k);
-            keys.min().unwrap_or(0) as u8
-        };
-        let nearest = histogram.cells.par_iter().enumerate().map(nearest).collect();
-        Self { colors, nearest }
+        let nearest = repeat_with(|| AtomicU8::new(CLEAR)).take(CELLS).collect();
+        let recent = repeat_with(|| [const { AtomicU32::new(CLEAR as u32) }; 8]).take(1 << RECENT_BITS).collect();
+        Self { histogram, colors, nearest, recent }
     }
 
     /// Red, green and blue for all 256 indices.
@@ -130,18 +133,47 @@ impl Palette {
     }
 
     pub fn dither_row(&self, y: usize, pixels: &[[u8; 4]], indices: &mut [u8]) {
-        let mut places = indices.iter_mut().zip(PATTERN[y % 4].iter().cycle());
+        let (ranks, mut start) = (PATTERN[y % 4], 0);
         for run in pixels.chunk_by(|a, b| a == b) {
-            let mix = solid(run[0]).map_or([CLEAR; 8], |color| self.mix(color));
-            places.by_ref().take(run.len()).for_each(|(index, &rank)| *index = mix[rank]);
+            for x in start..start + run.len() {
+                indices[x] = if x >= start + 4 { indices[x - 4] } else { self.index(run[0], ranks[x % 4]) };
+            }
+            start += run.len();
         }
+    }
+
+    /// One of the colours that a pixel's is mixed from.
+    fn index(&self, pixel: [u8; 4], rank: usize) -> u8 {
+        let Some(color) = solid(pixel) else { return CLEAR };
+        let key = u32::from_le_bytes(pixel) << 8;
+        let slot = &self.recent[((key >> 8).wrapping_mul(0x9e37_79b1) >> (32 - RECENT_BITS)) as usize];
+        let known = slot[rank].load(Relaxed) ^ key;
+        if known < CLEAR.into() {
+            return known as u8;
+        }
+        let mix = self.mix(color);
+        slot.iter().zip(mix).for_each(|(word, index)| word.store(key | u32::from(index), Relaxed));
+        mix[rank]
+    }
+
+    fn nearest(&self, cell: usize) -> u8 {
+        let mut index = self.nearest[cell].load(Relaxed);
+        if index == CLEAR {
+            let corner = IVec3::new(cell as i32 >> 12, cell as i32 >> 6 & 63, cell as i32 & 63) * 4;
+            let tally = &self.histogram.cells[cell];
+            let color = if tally.count > 0.0 { tally.mean().round().as_ivec3() } else { corner + 2 };
+            let keys = self.colors.iter().zip(0..).map(|(other, k)| other.distance_squared(color) << 8 | k);
+            index = keys.min().unwrap_or(0) as u8;
+            self.nearest[cell].store(index, Relaxed);
+        }
+        index
     }
 
     /// Eight colours whose mean is near the one wanted: each makes up for the error of those before it.
     fn mix(&self, color: IVec3) -> [u8; 8] {
         let mut owed = IVec3::ZERO;
         let mut mix = std::array::from_fn(|_| {
-            let index = self.nearest[cell(color + owed)];
+            let index = self.nearest(cell(color + owed));
             owed += color - self.colors[usize::from(index)];
             index
         });
