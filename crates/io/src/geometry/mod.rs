@@ -57,7 +57,10 @@ pub(crate) fn gather<T: Copy + Send + Sync>(array: &[T], indices: impl IndexedPa
 
 /// Indices that take each vertex in turn.
 pub(crate) fn in_order(count: usize) -> Vec<u32> {
-    (0..count as u32).into_par_iter().with_min_len(CHUNK).collect()
+    let mut indices = pellucid_frame::on_huge_pages(vec![0; count + 3]);
+    indices.truncate(count);
+    indices.par_iter_mut().enumerate().with_min_len(CHUNK).for_each(|(place, index)| *index = place as u32);
+    indices
 }
 
 /// Turns sRGB colours as a file gave them, from 0 to 1, into linear ones. If any is well above 1, all count to 255.

@@ -1,5 +1,7 @@
 //! From OBJ's separate indices for each attribute to a mesh's single index.
 
+use std::ops::Range;
+
 use pellucid_frame::MeshData;
 use rayon::prelude::*;
 
@@ -7,10 +9,25 @@ use super::outline::Group;
 use super::parse::Block;
 use super::weld::Welder;
 use super::{NONE, Vertices};
-use crate::geometry::{self, CHUNK, gather};
+use crate::geometry::{self, CHUNK};
 use crate::{Result, Source};
 
-pub(super) fn build(source: &Source, group: &Group, blocks: &[Block], vertices: &Vertices) -> Result<MeshData> {
+/// A mesh that has only its indices so far, and needs the file's faces no more.
+pub(super) struct Indexed {
+    data: MeshData,
+    picks: Picks,
+    has_uvs: bool,
+    has_normals: bool,
+    has_colors: bool,
+}
+
+/// Which of the file's positions, texture coordinates and normals make a mesh's vertices.
+enum Picks {
+    Stretch(Range<u32>),
+    Corners(Vec<[u32; 3]>),
+}
+
+pub(super) fn index(source: &Source, group: &Group, blocks: &[Block], vertices: &Vertices) -> Result<Indexed> {
     let pieces = |array: fn(&Block) -> &[u32]| -> Vec<&[u32]> {
         group.spans.iter().map(|span| span.of(array(&blocks[span.block]))).collect()
     };
@@ -26,34 +43,45 @@ pub(super) fn build(source: &Source, group: &Group, blocks: &[Block], vertices: 
     let (has_uvs, has_normals) = (is_given(&uvs), is_given(&normals));
     let colored = |vertex: u32| vertices.colored[vertex as usize];
     let has_colors = !vertices.colors.is_empty() && data.indices.iter().copied().any(colored);
-    let colors = if has_colors { &vertices.colors[..] } else { &[] };
 
     // Where every attribute is numbered as the positions are, a stretch of the file's arrays serves as it is.
-    if reach <= data.indices.len() && (!has_uvs || uvs == positions) && (!has_normals || normals == positions) {
-        let stretch = || (first..last + 1).into_par_iter();
-        data.indices.par_iter_mut().with_min_len(CHUNK).for_each(|index| *index -= first);
-        data.positions = gather(&vertices.positions, stretch());
-        data.colors = gather(colors, stretch());
-        data.normals = if has_normals { gather(&vertices.normals, stretch()) } else { Vec::new() };
-        data.uvs.extend(has_uvs.then(|| gather(&vertices.uvs, stretch())));
-        return Ok(data);
-    }
+    let picks =
+        if reach <= data.indices.len() && (!has_uvs || uvs == positions) && (!has_normals || normals == positions) {
+            data.indices.par_iter_mut().with_min_len(CHUNK).for_each(|index| *index -= first);
+            Picks::Stretch(first..last + 1)
+        } else {
+            let mut welder = Welder::new(reach.min(data.indices.len()));
+            let mut rest = &mut data.indices[..];
+            for ((positions, uvs), normals) in positions.iter().zip(uvs).zip(normals) {
+                for (k, index) in geometry::deal(&mut rest, positions.len()).iter_mut().enumerate() {
+                    *index = welder.number([*index, *uvs.get(k).unwrap_or(&NONE), *normals.get(k).unwrap_or(&NONE)]);
+                }
+            }
+            Picks::Corners(welder.corners)
+        };
+    Ok(Indexed { data, picks, has_uvs, has_normals, has_colors })
+}
 
-    let mut welder = Welder::new(reach.min(data.indices.len()));
-    let mut rest = &mut data.indices[..];
-    for ((positions, uvs), normals) in positions.iter().zip(uvs).zip(normals) {
-        for (k, index) in geometry::deal(&mut rest, positions.len()).iter_mut().enumerate() {
-            *index = welder.number([*index, *uvs.get(k).unwrap_or(&NONE), *normals.get(k).unwrap_or(&NONE)]);
+impl Picks {
+    /// One attribute of each vertex: the `which`th of its corner's indices picks it, and it is zero if there is none.
+    fn gather<T: Copy + Default + Send + Sync>(&self, array: &[T], which: usize) -> Vec<T> {
+        let pick = |index: u32| array.get(index as usize).copied().unwrap_or_default();
+        match self {
+            Self::Stretch(range) => range.clone().into_par_iter().with_min_len(CHUNK).map(pick).collect(),
+            Self::Corners(corners) => {
+                corners.par_iter().with_min_len(CHUNK).map(|corner| pick(corner[which])).collect()
+            }
         }
     }
-    let corners = || welder.corners.par_iter().with_min_len(CHUNK);
-    data.positions = gather(&vertices.positions, corners().map(|corner| corner[0]));
-    data.colors = gather(colors, corners().map(|corner| corner[0]));
-    if has_uvs {
-        data.uvs.push(corners().map(|corner| *vertices.uvs.get(corner[1] as usize).unwrap_or(&[0.0; 2])).collect());
+}
+
+impl Indexed {
+    pub fn with_attributes(self, vertices: &Vertices) -> MeshData {
+        let Self { mut data, picks, has_uvs, has_normals, has_colors } = self;
+        data.positions = picks.gather(&vertices.positions, 0);
+        data.colors = if has_colors { picks.gather(&vertices.colors, 0) } else { Vec::new() };
+        data.uvs.extend(has_uvs.then(|| picks.gather(&vertices.uvs, 1)));
+        data.normals = if has_normals { picks.gather(&vertices.normals, 2) } else { Vec::new() };
+        data
     }
-    if has_normals {
-        data.normals = corners().map(|corner| *vertices.normals.get(corner[2] as usize).unwrap_or(&[0.0; 3])).collect();
-    }
-    Ok(data)
 }

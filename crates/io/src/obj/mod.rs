@@ -46,12 +46,16 @@ pub fn load(source: &Source) -> Result<Loaded> {
         nodes[0].parts.push(geometry::part(source, data, material)?);
         return Ok(source.finish(geometry::scene(source, nodes)?));
     }
-    let meshes = || {
+    let meshes = || -> Result<_> {
         smoothing::add_normals(&groups, &mut blocks, &mut vertices);
-        groups.par_iter().map(|group| mesh::build(source, group, &blocks, &vertices)).collect::<Result<Vec<_>>>()
+        let indexed = groups.par_iter().map(|group| mesh::index(source, group, &blocks, &vertices));
+        let indexed = indexed.collect::<Result<Vec<_>>>()?;
+        // The faces are the largest thing held, and go before the attributes are copied.
+        drop(blocks);
+        Ok(indexed.into_par_iter().map(|mesh| mesh.with_attributes(&vertices)).collect::<Vec<_>>())
     };
     let (meshes, materials) = rayon::join(meshes, || mtl::load(source, &libraries, &materials));
-    drop((blocks, vertices));
+    drop(vertices);
     let materials = materials?;
     let parts = meshes?.into_par_iter().zip(&groups).map(|(data, group)| {
         let material = group.material.and_then(|material| materials[material].clone());

@@ -121,7 +121,8 @@ pub(super) fn parse<'a>(
     if places.positions.len() + places.uvs.len() + places.normals.len() > 0 {
         return Err(Fault::new(crate::text::CHANGED));
     }
-    [&mut block.positions, &mut block.uvs, &mut block.normals].into_iter().for_each(Vec::shrink_to_fit);
+    // Copies leave the grown buffers whole for the next block, where shrinking would leave gaps that nothing fits.
+    [block.positions, block.uvs, block.normals] = [&block.positions, &block.uvs, &block.normals].map(Vec::clone);
     Ok(block)
 }
 
