@@ -1,18 +1,29 @@
 //! Images, and how a material reads them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use glam::Affine2;
 
-use crate::mips::MipCache;
+use crate::mips::{MipCache, MipChain, MipRecipe};
 
 /// 8-bit RGBA texels with straight alpha, top row first.
 #[derive(Debug)]
 pub struct Image {
     size: [u32; 2],
-    texels: Vec<[u8; 4]>,
     translucent: bool,
+    store: Mutex<Store>,
+    /// The texels for good, once they have been lent out.
+    lent: OnceLock<Texels>,
     pub(crate) mips: MipCache,
+}
+
+type Texels = Arc<Vec<[u8; 4]>>;
+
+/// Where an image's texels are. Drawing reads only chains, so a chain that has lost nothing takes their place.
+#[derive(Clone, Debug)]
+enum Store {
+    Bytes(Texels),
+    Chain(Arc<MipChain>, MipRecipe),
 }
 
 impl Image {
@@ -23,8 +34,9 @@ impl Image {
     pub fn new(size: [u32; 2], texels: Vec<[u8; 4]>) -> Option<Self> {
         let fits = size.iter().all(|side| (1..=Self::MAX_SIDE).contains(side));
         (fits && texels.len() == (size[0] * size[1]) as usize).then(|| {
-            let translucent = texels.iter().fold(u8::MAX, |least, texel| least & texel[3]) < u8::MAX;
-            Self { size, texels, translucent, mips: MipCache::default() }
+            let shared = texels.iter().fold(u32::MAX, |bits, texel| bits & u32::from_le_bytes(*texel));
+            let (translucent, store) = (shared >> 24 < 255, Mutex::new(Store::Bytes(texels.into())));
+            Self { size, translucent, store, lent: OnceLock::new(), mips: MipCache::default() }
         })
     }
 
@@ -33,9 +45,33 @@ impl Image {
         self.size
     }
 
-    /// The texels, row by row.
+    /// The number of texels.
+    pub fn area(&self) -> u64 {
+        u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
+    /// The texels, row by row. From then on they stay in memory beside the image's mip chains.
     pub fn texels(&self) -> &[[u8; 4]] {
-        &self.texels
+        self.lent.get_or_init(|| self.texels_for_now())
+    }
+
+    pub(crate) fn texels_for_now(&self) -> Texels {
+        let store = self.lent.get().map_or_else(|| self.store().clone(), |texels| Store::Bytes(texels.clone()));
+        match store {
+            Store::Bytes(texels) => texels,
+            Store::Chain(chain, recipe) => chain.original(recipe).into(),
+        }
+    }
+
+    /// Lets go of the 8-bit texels, if they can be had back from this chain.
+    pub(crate) fn rely_on(&self, chain: &Arc<MipChain>, recipe: MipRecipe) {
+        if !recipe.weighted {
+            *self.store() = Store::Chain(chain.clone(), recipe);
+        }
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether any texel has alpha below 1.

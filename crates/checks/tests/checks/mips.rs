@@ -51,6 +51,23 @@ fn sides_halve_down_to_one_texel() {
 }
 
 #[test]
+fn an_image_has_the_same_texels_after_any_chains() {
+    let texel = |x: u32, y: u32| [x, 255 - x, x + y, x * 7 + y].map(|channel| channel as u8);
+    let expected = image([256, 3], texel);
+    let recipes = [
+        PLAIN,
+        MipRecipe { decode_srgb: true, cutoff: Some(0.5), ..PLAIN },
+        MipRecipe { decode_srgb: true, weighted: true, ..PLAIN },
+    ];
+    for [first, second] in recipes.iter().flat_map(|&first| recipes.map(|second| [first, second])) {
+        let used = image([256, 3], texel);
+        used.mip_chain(first);
+        assert!(used.mip_chain(second).texels == image([256, 3], texel).mip_chain(second).texels);
+        assert_eq!(used.texels(), expected.texels());
+    }
+}
+
+#[test]
 fn colour_is_decoded_and_weighted_but_alpha_is_not() {
     let chain =
         image([1, 1], |_, _| [188, 255, 0, 51]).mip_chain(MipRecipe { decode_srgb: true, weighted: true, ..PLAIN });

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::level::JOB;
 use super::{FULL, MipLevel, MipRecipe};
-use crate::Image;
 
 const SOLID: f32 = FULL as f32;
 /// How far texels are kept from the cutoff, so that rounding in a filter does not decide.
@@ -22,10 +21,10 @@ const SAMPLES: u32 = 2048;
 const TOLERANCE: f32 = 0.03;
 
 /// Adjusts every level but the first.
-pub(super) fn keep(image: &Image, cutoff: f32, recipe: MipRecipe, levels: &[MipLevel], chain: &mut [[i16; 4]]) {
+pub(super) fn keep(image: &[[u8; 4]], cutoff: f32, recipe: MipRecipe, levels: &[MipLevel], chain: &mut [[i16; 4]]) {
     let Some(least) = (0..=u8::MAX).find(|&alpha| f32::from(alpha) / 255.0 >= cutoff) else { return };
     let passing = |texels: &[[u8; 4]]| texels.iter().map(|texel| u32::from(texel[3] >= least)).sum::<u32>();
-    let share = f64::from(image.texels().par_chunks(JOB).map(passing).sum::<u32>()) / image.texels().len() as f64;
+    let share = f64::from(image.par_chunks(JOB).map(passing).sum::<u32>()) / image.len() as f64;
     if share == 0.0 || share == 1.0 {
         return;
     }

@@ -82,18 +82,36 @@ impl MipChain {
     fn build(image: &Image, recipe: MipRecipe) -> Self {
         let halve = |size: &[u32; 2]| (recipe.reduced && *size != [1, 1]).then(|| size.map(|side| (side / 2).max(1)));
         let Self { levels, mut texels } = Self::blank(std::iter::successors(Some(image.size()), halve));
-        reduce::convert(image, recipe, levels[0], &mut texels);
+        let source = image.texels_for_now();
+        reduce::convert(&source, recipe, levels[0], &mut texels);
         for pair in levels.windows(2) {
             reduce::halve(pair[0], pair[1], &mut texels);
         }
         // Only now, so that every level is the mean of true alphas and not of adjusted ones.
         if let Some(cutoff) = recipe.cutoff {
-            coverage::keep(image, cutoff, recipe, &levels, &mut texels);
+            coverage::keep(&source, cutoff, recipe, &levels, &mut texels);
         }
         for level in &levels {
             level.fill_apron(&mut texels, |x, y| level.wrap([x, y], recipe.wrap));
         }
         Self { levels, texels }
+    }
+
+    /// The 8-bit texels that a chain which is not weighted was made from.
+    ///
+    /// On one thread, since it runs within a cell that a stolen job could need too.
+    pub(crate) fn original(&self, recipe: MipRecipe) -> Vec<[u8; 4]> {
+        let [color, alpha] = [recipe.decode_srgb, false].map(|decode_srgb| {
+            let mut bytes = vec![0; FULL as usize + 1];
+            (0..=u8::MAX).for_each(|byte| bytes[usize::from(reduce::widened(byte, decode_srgb))] = byte);
+            bytes
+        });
+        let narrow =
+            |&[r, g, b, a]: &[i16; 4]| [color[r as usize], color[g as usize], color[b as usize], alpha[a as usize]];
+        let level = self.levels[0];
+        let mut texels = Vec::with_capacity(level.width as usize * level.height as usize);
+        (0..level.height as usize).for_each(|y| texels.extend(level.row(&self.texels, y).iter().map(narrow)));
+        texels
     }
 }
 
@@ -122,7 +140,9 @@ impl Image {
         self.mips.get_or(recipe, None).unwrap_or_else(|| {
             // Built without the lock: a pool worker that waits in here may steal a job that needs the same image.
             let fresh = Arc::new(MipChain::build(self, recipe));
-            self.mips.get_or(recipe, Some(fresh.clone())).unwrap_or(fresh)
+            let kept = self.mips.get_or(recipe, Some(fresh.clone())).unwrap_or(fresh);
+            self.rely_on(&kept, recipe);
+            kept
         })
     }
 }

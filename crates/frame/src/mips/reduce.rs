@@ -1,31 +1,45 @@
 //! The full-size level from an image, and each smaller one from the one before, by a box filter.
 
 use std::array;
+use std::sync::LazyLock;
 
 use glam::Vec4;
 use rayon::prelude::*;
 
 use super::{FULL, MipLevel, MipRecipe};
-use crate::{Image, decode_srgb};
+use crate::decode_srgb;
+
+/// The nearest 15-bit value, which is another for each byte.
+#[inline]
+pub(super) fn widened(byte: u8, is_srgb: bool) -> u16 {
+    match is_srgb {
+        true => (decode_srgb(f32::from(byte) / 255.0) * f32::from(FULL)).round() as u16,
+        // In a form that compiles to vectors.
+        false => (u16::from(byte) * 257) >> 1,
+    }
+}
+
+/// For each channel and byte, an sRGB texel that has only that channel.
+static SRGB_CHANNELS: LazyLock<[[u64; 256]; 4]> = LazyLock::new(|| {
+    let only = |channel: usize, byte: usize| {
+        bytemuck::cast(array::from_fn::<_, 4, _>(|k| if k == channel { widened(byte as u8, k < 3) } else { 0 }))
+    };
+    array::from_fn(|channel| array::from_fn(|byte| only(channel, byte)))
+});
 
 /// Fills the first level.
-pub(super) fn convert(image: &Image, recipe: MipRecipe, level: MipLevel, chain: &mut [[i16; 4]]) {
-    // The nearest 15-bit value, in a form that compiles to vectors.
-    let widen = |byte: u8| (u16::from(byte) * 257) >> 1;
-    let decoded: [u16; 256] =
-        array::from_fn(|byte| (decode_srgb(byte as f32 / 255.0) * f32::from(FULL)).round() as u16);
+pub(super) fn convert(image: &[[u8; 4]], recipe: MipRecipe, level: MipLevel, chain: &mut [[i16; 4]]) {
     level.rows_mut(chain).for_each(|(y, row)| {
-        let source = &image.texels()[y * row.len()..];
+        let source = &image[y * row.len()..];
         if recipe.decode_srgb {
-            for (texel, &[red, green, blue, alpha]) in row.iter_mut().zip(source) {
-                let [red, green, blue] = [red, green, blue].map(|byte| decoded[usize::from(byte)]);
-                *texel = bytemuck::cast([red, green, blue, widen(alpha)]);
+            let [red, green, blue, alpha] = &*SRGB_CHANNELS;
+            for (texel, bytes) in row.iter_mut().zip(source) {
+                let [r, g, b, a] = bytes.map(usize::from);
+                *texel = bytemuck::cast(red[r] | green[g] | blue[b] | alpha[a]);
             }
         } else {
-            row.as_flattened_mut()
-                .iter_mut()
-                .zip(source.as_flattened())
-                .for_each(|(channel, &byte)| *channel = widen(byte) as i16);
+            let channels = row.as_flattened_mut().iter_mut().zip(source.as_flattened());
+            channels.for_each(|(channel, &byte)| *channel = widened(byte, false) as i16);
         }
         if recipe.weighted {
             for [color @ .., alpha] in row {

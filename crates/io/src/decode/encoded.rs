@@ -57,6 +57,11 @@ impl<'a> Encoded<'a> {
         u64::from(self.size[0]) * u64::from(self.size[1])
     }
 
+    /// In proportion to the time that decoding takes, roughly.
+    pub fn effort(&self) -> u64 {
+        self.texels() + 4 * self.bytes.len() as u64
+    }
+
     pub fn decode(self, color_key: Option<[u8; 3]>) -> Result<Image> {
         let mut texels = self.rgba().map_err(|error| self.damaged(error))?;
         if self.format == ImageFormat::Bmp {

@@ -4,7 +4,8 @@ mod bmp;
 mod encoded;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -104,8 +105,13 @@ impl Source {
             });
             places.push(self.optional(place)?);
         }
-        let decode = |(encoded, color_key): (Encoded<'_>, _)| self.optional(encoded.decode(color_key).map(Arc::new));
-        let images: Vec<_> = distinct.into_par_iter().with_max_len(1).map(decode).collect::<Result<_>>()?;
+        // The longest first, so that no thread is left with a long one at the end.
+        let mut queue: Vec<_> = distinct.into_iter().enumerate().collect();
+        queue.sort_by_key(|(_, (encoded, _))| Reverse(encoded.effort()));
+        let decode = |(place, (encoded, color_key)): (usize, (Encoded<'_>, _))| (place, encoded.decode(color_key));
+        let decoded: BTreeMap<_, _> = queue.into_iter().par_bridge().map(decode).collect();
+        let images = decoded.into_values().map(|image| self.optional(image.map(Arc::new)));
+        let images = images.collect::<Result<Vec<_>>>()?;
         Ok(places.into_iter().map(|place| images[place?].clone()).collect())
     }
 

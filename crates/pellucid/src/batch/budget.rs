@@ -96,7 +96,7 @@ impl Batch {
         let (counts, mut seen) = (scene.counts(), HashSet::new());
         let textures = scene.nodes.iter().flat_map(|node| &node.parts).flat_map(|part| part.material.maps.values());
         let images = textures.map(|texture| &texture.image).filter(|image| seen.insert(Arc::as_ptr(image)));
-        let texels: u64 = images.map(|image| image.texels().len() as u64).sum();
+        let texels: u64 = images.map(|image| image.area()).sum();
         let primitives: u64 = [counts.triangles, counts.lines, counts.points].map(|n| n.min(1 << 40)).iter().sum();
         let pictures = self.picture_bytes(self.options.size.or(scene.options.size));
         share.resize(primitives * PER_PRIMITIVE + texels * PER_TEXEL + pictures);

@@ -64,7 +64,7 @@ impl<'a> Textures<'a> {
             maps.insert(Map::Normal, texture(statement, image));
         }
         let pair = [Slot::Roughness, Slot::Metallic].map(|slot| self.get(definition, slot));
-        if let Some((statement, largest)) = pair.iter().flatten().max_by_key(|(_, image)| image.texels().len()) {
+        if let Some((statement, largest)) = pair.iter().flatten().max_by_key(|(_, image)| image.area()) {
             let recipe = Recipe::RoughnessAndMetal(pair.each_ref().map(|map| map.as_ref().map(|map| scalar(map.0))));
             let sources =
                 pair.each_ref().map(|map| map.as_ref().map(|(statement, image)| (&**image, statement.channel)));
@@ -90,7 +90,7 @@ impl<'a> Textures<'a> {
             return Ok(image.clone());
         }
         let image = make();
-        self.library.reserve_texels(image.as_ref().map_or(0, |image| image.texels().len() as u64))?;
+        self.library.reserve_texels(image.as_ref().map_or(0, |image| image.area()))?;
         Ok(self.made.entry(recipe).or_insert(image.map_or_else(|| original.clone(), Arc::new)).clone())
     }
 }
