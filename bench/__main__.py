@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from . import f3d, features, files, growth, models, page, python, race, scenes, small, threads, through, viewer, vtk
 from .figures import MEAN, Table, line, means
-from .rig import Case, Failed, Rig, Skipped
+from .rig import Case, Rig, Skipped
 
 ROOT = Path(__file__).parents[1]
 MODULES = [race, models, vtk, features, through, growth, threads, small, files, f3d, python, viewer]
@@ -78,8 +78,8 @@ def run(rig: Rig, cases: dict[str, Case]) -> tuple[dict[str, Table], list[str]]:
                 text = line(row)
             except Skipped as reason:
                 text = f"skipped: {reason}"
-            except Failed as failure:
-                text = f"FAILED: {failure}"
+            except Exception as failure:  # A peer may raise anything, and the other cases still count.
+                text = f"FAILED: {failure!r}"
                 failed.append(name)
             print(f"{name:{width}}  {text}", flush=True)
         if row := means(table):
@@ -130,10 +130,12 @@ def main() -> int:
         )
         used = rig.turntable(rig.glb(scenes.speck))
         print(f"pellucid: {used.simd}, {used.threads} threads, {rig.size[0]}x{rig.size[1]}, seed {rig.seed}")
+        # Before the long part, since it needs every peer to be installed.
+        machine = page.machine(rig, used) if options.publish else None
         tables, failed = run(rig, cases)
     print_misses(tables)
-    if options.publish:
-        page.rewrite(ROOT / "docs/performance.md", tables, page.machine(rig, used))
+    if machine:
+        page.rewrite(ROOT, tables, machine, used)
     if failed:
         print("FAILED:", *failed)
     return bool(failed)

@@ -1,4 +1,4 @@
-"""Writes a run's results into the performance page, between its marks, and draws its plot."""
+"""Writes a run's results between the marks of the performance page and the README, and draws the plot."""
 
 import os
 import re
@@ -19,7 +19,7 @@ def some(suite: str, names: str) -> list[str]:
 CASES = [
     *some("race", "*"),
     *some("model", "*"),
-    *some("vtk", "veils grove heart climber flowers"),
+    *some("vtk", "veils mist grove heart climber flowers"),
     *some("feature", "plain opaque cut-out samples-16 method-as-drawn method-sorted-faces blend-add blend-multiply"),
     *some("feature", "glass maps-and-environment edges section-caps skinning output-depth output-layers"),
     *some("feature", "lines points particles-billboards"),
@@ -62,18 +62,34 @@ def markdown(table: Table) -> str:
     return "\n".join([head, "|---|" + "--:|" * len(headings), *body])
 
 
-def rewrite(path: Path, tables: dict[str, Table], machine: str) -> None:
-    """A suite that was not run keeps what it had."""
+def headline(race: Table, model: Table, used: Timing) -> str:
+    def ratios(table: Table, heading: str) -> str:
+        least = min((row[heading] for row in table.values()), key=lambda figure: figure.value)
+        return f"{table[MEAN][heading]} | {least}"
+
+    rows = {
+        "Generated scenes, 4 samples (the default)": ratios(race, "Ratio, 4 samples"),
+        "Generated scenes, 1 sample": ratios(race, "Ratio, 1 sample"),
+        "Real models at opacity 0.3, 4 samples": ratios(model, "Ratio, same"),
+    }
+    head = f"| Exact frames over llvmpipe's unsorted ones, on {used.threads} {used.simd.upper()} cores | Mean | Least |"
+    return "\n".join([head, "|---|--:|--:|", *(f"| {name} | {cells} |" for name, cells in rows.items())])
+
+
+def fill(path: Path, contents: dict[str, str]) -> None:
     text = path.read_text()
-    for name, content in (
-        {name: markdown(table) for name, table in tables.items() if table} | {"machine": machine}
-    ).items():
+    for name, content in contents.items():
         before, rest = text.split(f"<!-- {name} -->\n")
         text = f"{before}<!-- {name} -->\n{content}\n\n{rest[rest.index('<!-- end -->') :]}"
     path.write_text(text)
-    if tables["race"] and tables["model"]:
-        panels = {
-            "Generated scenes": (tables["race"], "Ratio, 4 samples"),
-            "Real models": (tables["model"], "Ratio, same"),
-        }
-        (path.parent / "pictures/performance.svg").write_text(plot.ratios(panels))
+
+
+def rewrite(root: Path, tables: dict[str, Table], machine: str, used: Timing) -> None:
+    """A suite that was not run keeps what it had."""
+    written = {name: markdown(table) for name, table in tables.items() if table}
+    fill(root / "docs/performance.md", written | {"machine": machine})
+    race, model = tables["race"], tables["model"]
+    if MEAN in race and MEAN in model:
+        panels = {"Generated scenes": (race, "Ratio, 4 samples"), "Real models": (model, "Ratio, same")}
+        (root / "docs/pictures/performance.svg").write_text(plot.ratios(panels))
+        fill(root / "README.md", {"headline": headline(race, model, used)})

@@ -6,7 +6,7 @@ from .figures import MEAN, Table
 
 TITLE = "How many times as fast as llvmpipe's unsorted blending pellucid draws the exact picture, with 4 samples"
 FONT = 'font-family="sans-serif" font-size="13"'
-PANEL, NAMES, BARS, ROW, TOP = 380, 115, 215, 20, 62
+PANEL, NAMES, BARS, ROW, TOP = 390, 125, 215, 20, 62
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:

@@ -12,15 +12,12 @@ from PIL import Image
 
 from . import real, scenes
 from .figures import Figure, Row, ms
-from .model import FAR, FOV, NEAR, Model, eye
+from .model import EYE, FAR, FOV, NEAR, Model
 from .rig import HEADLESS, Case, Rig, stopwatch
 
-# Peeling takes seconds a frame, so both sides draw few.
-FRAMES = 2
 
-
-def turntable(model: Model, size: tuple[int, int], peels: bool) -> tuple[float, Image.Image]:
-    """The time of a frame, with nothing read back, and the first one's picture."""
+def draw(model: Model, size: tuple[int, int], peels: bool, frames: int) -> tuple[float, Image.Image]:
+    """The time of a frame, with nothing read back, and its picture."""
     os.environ.update(HEADLESS)
     pyvista = import_module("pyvista")
     plotter = pyvista.Plotter(off_screen=True, window_size=size, lighting="none")
@@ -42,30 +39,27 @@ def turntable(model: Model, size: tuple[int, int], peels: bool) -> tuple[float, 
         actor.prop.interpolation, actor.prop.opacity = "phong", part.color[3] if part.mode == "BLEND" else 1
     if peels:
         plotter.enable_depth_peeling(number_of_peels=10_000, occlusion_ratio=0)
+    plotter.camera_position = (EYE, (0, 0, 0), (0, 1, 0))
+    plotter.camera.view_angle, plotter.camera.clipping_range = FOV, (NEAR, FAR)
 
-    def aim(turn: float) -> None:
-        plotter.camera_position = (eye(turn), (0, 0, 0), (0, 1, 0))
-        plotter.camera.view_angle, plotter.camera.clipping_range = FOV, (NEAR, FAR)
-
-    def frame(turn: float) -> None:
-        aim(turn)
+    def frame() -> None:
         plotter.render_window.Render()
         plotter.render_window.WaitForCompletion()
 
-    aim(0)
     plotter.show(auto_close=False)
     picture = Image.fromarray(plotter.image)
-    return median(stopwatch(partial(frame, number / FRAMES)) for number in range(FRAMES)), picture
+    return median(stopwatch(frame) for _ in range(frames)), picture
 
 
 def race(name: str, model: Model, arguments: list[str], rig: Rig) -> Row:
     arguments = [*arguments, "--samples=1"]
-    ours = rig.bench(*arguments, "--turntable", f"--frames={FRAMES}").frame_ms
+    ours = rig.bench(*arguments).frame_ms
     row = {"pellucid": ms(ours)}
     # VTK's OpenGL context cannot share a process with the other peer's.
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        for method, peels in ("default", False), ("peeling", True):
-            theirs, picture = process.submit(turntable, model, rig.size, peels).result()
+        # Peeling takes up to many seconds a frame, which is why the camera stays still.
+        for method, peels, frames in ("default", False, rig.frames), ("peeling", True, 1):
+            theirs, picture = process.submit(draw, model, rig.size, peels, frames).result()
             rig.check_alike(name, arguments, f"vtk-{method}", picture)
             row |= {f"VTK, {method}": ms(theirs), f"Ratio, {method}": Figure(theirs / ours, "x", least_mean=0)}
     return row

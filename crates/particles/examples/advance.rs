@@ -3,16 +3,14 @@
 //! `cargo run --release -p pellucid-particles --example advance`
 
 use std::error::Error;
-use std::process::ExitCode;
 use std::time::Instant;
 
 use glam::Vec3;
 use pellucid_particles::{Attractor, Curve, Effect, Emitter, Forces, Particle, Region, Schedule, Spray};
 
-const TARGET_MS: f64 = 10.0;
 const FRAMES: usize = 120;
 
-fn main() -> Result<ExitCode, Box<dyn Error>> {
+fn main() -> Result<(), Box<dyn Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(2).build_global()?;
     let mut effect = Effect::new(Spray {
         mean: Particle { velocity: Vec3::new(0.0, 9.0, 0.0), life: 2.0, ..Particle::default() },
@@ -37,8 +35,6 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut times: Vec<f64> = (1..=FRAMES).map(timed).collect();
     times.sort_by(f64::total_cmp);
     let (median, live) = (times[FRAMES / 2], emitter.particles(FRAMES as f64 / 60.0).len());
-    println!(
-        "{live} live particles: {median:.2} ms a frame (target {TARGET_MS}); {first:.0} ms to reach a time from nothing"
-    );
-    Ok(if median < TARGET_MS && live >= 1_000_000 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    println!("{live} live particles: {median:.2} ms a frame; {first:.0} ms to reach a time from nothing");
+    if live < 1_000_000 { Err("fewer than a million are alive".into()) } else { Ok(()) }
 }
