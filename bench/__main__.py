@@ -78,7 +78,7 @@ def run(rig: Rig, cases: dict[str, Case]) -> tuple[dict[str, Table], list[str]]:
                 text = line(row)
             except Skipped as reason:
                 text = f"skipped: {reason}"
-            except Exception as failure:  # A peer may raise anything, and the other cases still count.
+            except Exception as failure:  # noqa: BLE001 (a peer may raise anything, and the other cases still count)
                 text = f"FAILED: {failure!r}"
                 failed.append(name)
             print(f"{name:{width}}  {text}", flush=True)

@@ -72,7 +72,7 @@ def headline(race: Table, model: Table, used: Timing) -> str:
         "Generated scenes, 1 sample": ratios(race, "Ratio, 1 sample"),
         "Real models at opacity 0.3, 4 samples": ratios(model, "Ratio, same"),
     }
-    head = f"| Exact frames over llvmpipe's unsorted ones, on {used.threads} {used.simd.upper()} cores | Mean | Least |"
+    head = f"| Speed over llvmpipe's unsorted blending, on {used.threads} {used.simd.upper()} cores | Mean | Least |"
     return "\n".join([head, "|---|--:|--:|", *(f"| {name} | {cells} |" for name, cells in rows.items())])
 
 
