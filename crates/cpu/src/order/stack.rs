@@ -196,8 +196,9 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
             for sample in 0..N {
                 let mut behind = target.colors::<N>(pass.plan, self.block, sample);
                 for places in self.places.iter().rev() {
+                    let scattered = places[sample].within(&rows.colors, 0);
                     behind = each!(k < 4, {
-                        let [colors] = places[sample].vectors(simd, &rows.colors, k, [0]);
+                        let colors = scattered.vector(simd, k);
                         behind[k].fma(1.0 - spread(colors, 3), colors)
                     });
                 }

@@ -1,7 +1,7 @@
 //! Light from all around: even, from the built-in studio, or from a map.
 
 use super::lighting::Spot;
-use super::texture::Place;
+use super::texture::{ONE, Place};
 use crate::plan::look::{FLOOR, GLOW, SOFT_BOX_SIZE, SOFT_BOXES, WALLS, WRAP};
 use crate::plan::{Levels, Surroundings};
 use crate::simd::*;
@@ -42,8 +42,8 @@ pub fn map_place<S: Simd>(spot: &Spot<S>, roughness: F<S>, rows: &[[f32; 3]; 3],
     let flat = [x * scale, z * scale];
     let point = each!(k < 2, y.simd_ge(0.0).select(flat[k], (1.0 - flat[1 - k].abs()).copysign(flat[k])));
     Place {
-        uv: each!(k < 2, point[k].fma(0.5, 0.5).unit()),
-        level: roughness * levels.last(),
+        uv: each!(k < 2, point[k].fma(0.5, 0.5).unit() * ONE),
+        level: (roughness * (levels.last() * ONE)).int(),
         nearest: M::splat(x.simd, false),
     }
 }

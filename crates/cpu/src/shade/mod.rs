@@ -56,16 +56,6 @@ impl<S: Simd> Shaded<S> {
         Self { color: [simd.f(0.0); 4], extra: [simd.f(0.0); 3], kept: M::splat(simd, true) }
     }
 
-    /// Turns a straight colour into what a fragment holds.
-    #[inline(always)]
-    fn compose(&mut self, compose: Option<Compose>, alpha: F<S>) {
-        if let Some(Compose::Plain { weighted: true, .. } | Compose::Glass) = compose {
-            each!(k < 3, self.color[k] *= alpha);
-        }
-        let hides_nothing = matches!(compose, Some(Compose::Plain { covers: false, .. }));
-        self.color[3] = alpha.only(M::splat(alpha.simd, !hides_nothing));
-    }
-
     #[inline(always)]
     fn add_light(&mut self, light: [F<S>; 3], is_first: bool) {
         if is_first {
@@ -73,6 +63,16 @@ impl<S: Simd> Shaded<S> {
         } else {
             each!(k < 3, self.color[k] += light[k]);
         }
+    }
+}
+
+/// Turns a straight colour into what a fragment holds.
+#[inline(always)]
+fn composed<S: Simd>([red, green, blue, _]: [F<S>; 4], compose: Option<Compose>, alpha: F<S>) -> [F<S>; 4] {
+    let cover = alpha.only(M::splat(alpha.simd, !matches!(compose, Some(Compose::Plain { covers: false, .. }))));
+    match compose {
+        Some(Compose::Plain { weighted: true, .. } | Compose::Glass) => [red * alpha, green * alpha, blue * alpha, cover],
+        _ => [red, green, blue, cover],
     }
 }
 
@@ -172,33 +172,32 @@ impl<S: Simd> Shader<S> {
         kernel!(self.simd, {
             let (simd, draw, textures, shaded) = (self.simd, job.draw, job.textures(), &mut shaded[..rows.len()]);
             let [image, opacity] = each!(k < 2, textures.place([Map::Color, Map::Opacity][k]));
-            for ((number, row), out) in (0..RUN).zip(rows).zip(&mut *shaded) {
-                let mut color = match draw.layout.color {
-                    Stored::Absent => each!(k < 4, simd.f(draw.color[k])),
+            let [image, opacity] = each!(k < 2, [image, opacity][k].map(|place| &self.texels[place]));
+            let (stored, tint, test, solid, fade) =
+                (draw.layout.color, draw.color, draw.draw.state.alpha_test, draw.solid, draw.draw.opacity);
+            let threshold = if let Purpose::Surfaces { threshold } = job.plan.purpose { Some(threshold) } else { None };
+            let (compose, job) = ((!draw.lit && draw.is_ranked()).then_some(draw.compose), *job);
+            for ((number, row), out) in (0..RUN).zip(rows).zip(shaded) {
+                let mut color = match stored {
+                    Stored::Absent => each!(k < 4, simd.f(tint[k])),
                     Stored::Flat(at) => with_record!(job, row, record => record.quad(at)),
                     Stored::Smooth(at) => {
                         let vertex = with_record!(job, row, record => record.quantities::<4>(at, row));
-                        each!(k < 4, vertex[k].unit() * draw.color[k])
+                        each!(k < 4, vertex[k].unit() * tint[k])
                     }
                 };
-                if let Some(place) = image {
-                    color = each!(k < 4, color[k] * self.texels[place][number][k]);
+                if let Some(image) = image {
+                    color = each!(k < 4, color[k] * image[number][k]);
                 }
-                out.color = color;
-            }
-            for (out, texel) in shaded.iter_mut().zip(opacity.map_or(&[][..], |place| &self.texels[place])) {
-                out.color[3] *= texel[3];
-            }
-            let (test, solid, fade) = (draw.draw.state.alpha_test, draw.solid, draw.draw.opacity);
-            let threshold = if let Purpose::Surfaces { threshold } = job.plan.purpose { Some(threshold) } else { None };
-            let compose = (!draw.lit && draw.is_ranked()).then_some(draw.compose);
-            for out in shaded {
-                let alpha = if solid { simd.f(fade) } else { out.color[3] * fade }.unit();
-                out.kept = passes(test, out.color[3]);
+                if let Some(opacity) = opacity {
+                    color[3] *= opacity[number][3];
+                }
+                let alpha = if solid { simd.f(fade) } else { color[3] * fade }.unit();
+                out.kept = passes(test, color[3]);
                 if let Some(threshold) = threshold {
                     out.kept &= alpha.simd_ge(threshold);
                 }
-                out.compose(compose, alpha);
+                out.color = composed(color, compose, alpha);
             }
         })
     }

@@ -5,7 +5,7 @@ use pellucid_frame::{BlendSpace, Map, ToneCurve};
 use super::environment::{self, map_place, reflected_shares};
 use super::lighting::{Spot, schlick, shine};
 use super::response::{Maps, Response, greatest};
-use super::{Job, RUN, Row, Shaded, Shader, Texels};
+use super::{Job, RUN, Row, Shaded, Shader, Texels, composed};
 use crate::plan::look::{COAT_REFLECTANCE, DESATURATION, KNEE};
 use crate::plan::{Compose, Stored, Surroundings};
 use crate::simd::*;
@@ -173,7 +173,7 @@ fn develop<S: Simd>(job: &Job, layer: &Layer<S>, shaded: &mut [Shaded<S>]) {
         for (row, out) in shaded.iter_mut().enumerate() {
             let Response { alpha, kept, .. } = *layer.row(row).1;
             out.kept = kept;
-            out.compose(compose, alpha);
+            out.color = composed(out.color, compose, alpha);
             if matches!(compose, Some(Compose::Glass)) {
                 let through = if is_encoded { each!(k < 3, encode_srgb(out.extra[k])) } else { out.extra };
                 out.extra = each!(k < 3, through[k].unit().fma(alpha, 1.0 - alpha));

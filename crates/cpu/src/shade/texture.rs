@@ -10,7 +10,9 @@ use crate::plan::{BoundMap, Levels};
 use crate::simd::*;
 
 /// The weights of a fragment's texels add up to exactly this, so an even texture reads evenly.
-const TOTAL_WEIGHT: f32 = FULL as f32;
+const TOTAL_WEIGHT: i32 = FULL as i32;
+/// One texel, and one level, in fixed point.
+pub const ONE: f32 = 65536.0;
 
 /// A chain of more bytes than this is not likely to be in a near cache.
 const CACHED: usize = 1 << 20;
@@ -18,10 +20,10 @@ const CACHED: usize = 1 << 20;
 /// Where sixteen fragments read.
 #[derive(Clone, Copy)]
 pub struct Place<S: Simd> {
-    /// From 0 to 1, except towards a border.
+    /// From 0 to [`ONE`], except towards a border.
     pub uv: [F<S>; 2],
-    /// From 0 to the last level.
-    pub level: F<S>,
+    /// In fixed point, from 0 to the last level.
+    pub level: I<S>,
     /// Those that take the nearest texel and no other.
     pub nearest: M<S>,
 }
@@ -29,44 +31,39 @@ pub struct Place<S: Simd> {
 /// Where sixteen fragments read on one level: a pair of texels in each of two rows.
 #[derive(Clone, Copy)]
 struct Taps<S: Simd> {
-    /// The level's share of [`TOTAL_WEIGHT`]; the rows' parts of that; and how far right they lie between their texels.
-    share: F<S>,
-    parts: [F<S>; 2],
-    right: F<S>,
     /// The two weights in each row.
     weights: [I<S>; 2],
-    /// For the second row, only if the lanes' levels differ.
+    /// If the lanes share their level, the first serve for both rows, from these words on.
     places: [Places; 2],
-    /// The row of fragments, and 0 for its finer level or 1 for its coarser.
-    row: usize,
-    step: u32,
-    /// The level, if all lanes read the same.
-    level: Option<u32>,
+    starts: [u32; 2],
+}
+
+/// The taps of a row of fragments on its finer level and its coarser.
+#[derive(Clone, Copy)]
+struct Reading<S: Simd> {
+    taps: [Taps<S>; 2],
+    levels: LevelsRead,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum LevelsRead {
+    One,
+    Two,
+    TwoForEachLane,
 }
 
 /// Scratch memory for reading one map.
 pub struct Sampling<S: Simd> {
     simd: S,
     pub places: [Place<S>; RUN],
-    taps: [Taps<S>; 2 * RUN],
-    count: usize,
+    readings: [Reading<S>; RUN],
 }
 
 impl<S: Simd> Sampling<S> {
     pub fn new(simd: S) -> Self {
-        let place = Place { uv: [simd.f(0.0); 2], level: simd.f(0.0), nearest: M::splat(simd, false) };
-        let (zero, weights) = (simd.f(0.0), [simd.i(0); 2]);
-        let taps = Taps {
-            share: zero,
-            parts: [zero; 2],
-            right: zero,
-            weights,
-            places: Default::default(),
-            row: 0,
-            step: 0,
-            level: None,
-        };
-        Self { simd, places: [place; RUN], taps: [taps; 2 * RUN], count: 0 }
+        let place = Place { uv: [simd.f(0.0); 2], level: simd.i(0), nearest: M::splat(simd, false) };
+        let taps = Taps { weights: [simd.i(0); 2], places: Default::default(), starts: [0; 2] };
+        Self { simd, places: [place; RUN], readings: [Reading { taps: [taps; 2], levels: LevelsRead::One }; RUN] }
     }
 
     pub fn sample(&mut self, job: &Job, map: &BoundMap, rows: &[Row<S>], texels: &mut Texels<S>) {
@@ -75,111 +72,98 @@ impl<S: Simd> Sampling<S> {
             let borders = (!is_plain(&map.sampler)).then(|| map.sampler.wrap.map(|wrap| wrap == Wrap::ClampToBorder));
             self.find_taps(&map.chain, &map.levels, borders, rows.len());
         }
-        self.read(&map.chain, &map.levels, map.weighted, &mut texels[..rows.len()]);
+        self.read(&map.chain, map.weighted, &mut texels[..rows.len()]);
     }
 
     /// Filters linearly at the first of [`Sampling::places`].
     pub fn sample_places(&mut self, chain: &MipChain, levels: &Levels, texels: &mut [[F<S>; 4]]) {
         self.find_taps(chain, levels, None, texels.len());
-        self.read(chain, levels, false, texels);
+        self.read(chain, false, texels);
     }
 
     #[inline(never)]
     fn find_places(&mut self, job: &Job, map: &BoundMap, rows: &[Row<S>]) {
         kernel!(self.simd, {
-            let (simd, sampler, last, places) =
-                (self.simd, &map.sampler, map.levels.last(), &mut self.places[..rows.len()]);
+            let (simd, sampler, places) = (self.simd, map.sampler, &mut self.places[..rows.len()]);
             let at = job.draw.layout.uvs + 2 * map.uv_place;
             for (row, place) in rows.iter().zip(&mut *places) {
-                (place.uv, place.level) = with_record!(job, row, record => footprint(record, at, row, &map.metric));
+                let (uv, span) = with_record!(job, row, record => footprint(record, at, row, &map.metric));
+                (place.uv, place.level) = (uv, span.bits());
             }
-            for place in places.iter_mut().filter(|_| !is_plain(sampler)) {
-                let is_minified = place.level.simd_gt(1.0);
+            for place in places.iter_mut().filter(|_| !is_plain(&sampler)) {
                 let [magnify, minify] =
                     each!(k < 2, M::splat(simd, [sampler.magnify, sampler.minify][k] == Filter::Nearest));
-                place.nearest = is_minified.select(minify, magnify);
-            }
-            let last = if sampler.mip.is_some() { last } else { 0.0 };
-            for place in &mut *places {
-                place.level = half_log2(place.level.at_least(1.0)).at_most(last);
-            }
-            for place in places.iter_mut().filter(|_| sampler.mip == Some(Filter::Nearest)) {
-                place.level = (place.level - 0.5).ceil().at_least(0.0);
+                place.nearest = place.level.as_float().simd_gt(1.0).select(minify, magnify);
             }
             if let Some([across, down, shift]) = map.transform.map(|transform| transform.to_cols_array_2d()) {
                 for Place { uv, .. } in &mut *places {
                     *uv = each!(k < 2, uv[0].fma(across[k], uv[1].fma(down[k], shift[k])));
                 }
             }
-            each!(k < 2, wrap(places, k, sampler.wrap[k]));
+            let last = if sampler.mip.is_some() { (map.levels.last() * ONE) as i32 } else { 0 };
+            for place in &mut *places {
+                place.level = half_log2(place.level.as_float().at_least(1.0)).min(last);
+                place.uv = each!(k < 2, wrap(place.uv[k], sampler.wrap[k]) * ONE);
+            }
+            for place in places.iter_mut().filter(|_| sampler.mip == Some(Filter::Nearest)) {
+                place.level = (place.level + 0x7fff) & !0xffff;
+            }
         })
     }
 
     /// `borders` is given if any lane may take the nearest texel or reach a border, and tells which axes have one.
     #[inline(never)]
     fn find_taps(&mut self, chain: &MipChain, levels: &Levels, borders: Option<[bool; 2]>, rows: usize) {
-        let (simd, places, taps, texels) = (self.simd, &self.places[..rows], &mut self.taps, &chain.texels[..]);
-        self.count = kernel!(simd, {
-            let mut count = 0;
-            for (row, place) in places.iter().enumerate() {
-                let finer = place.level.int();
-                let coarser = ((place.level - finer.float()) * TOTAL_WEIGHT).floor();
-                let level = (borders.is_none() & finer.simd_eq(finer[0]).all_true()).then_some(finer[0] as u32);
-                for (step, taps) in (0..2).zip(&mut taps[count..count + 2]) {
-                    taps.share = if step == 0 { TOTAL_WEIGHT - coarser } else { coarser };
-                    (taps.row, taps.step, taps.level) = (row, step, level.map(|level| level + step));
+        let (simd, places, readings) = (self.simd, &self.places[..rows], &mut self.readings);
+        let (texels, levels) = (&chain.texels[..], &levels.0[..]);
+        kernel!(simd, {
+            for (place, reading) in places.iter().zip(readings) {
+                let (finer, coarser) = (place.level >> 16, twice(place.level >> 1) & 0x7fff_7fff);
+                let (shares, level) = ([coarser ^ (TOTAL_WEIGHT * 0x1_0001), coarser], place.level[0] >> 16);
+                if borders.is_none() && finer.simd_eq(level).all_true() {
+                    let levels = &levels[level as usize..][..2];
+                    reading.taps[0].aim_together(levels[0], place, shares[0], texels);
+                    reading.levels = LevelsRead::One;
+                    if !coarser.simd_eq(0).all_true() {
+                        reading.taps[1].aim_together(levels[1], place, shares[1], texels);
+                        reading.levels = LevelsRead::Two;
+                    }
+                    continue;
                 }
-                count += 1 + usize::from(coarser.simd_gt(0.0).any_true());
-            }
-            for taps in &mut taps[..count] {
-                let place = &places[taps.row];
-                if let Some(level) = taps.level {
-                    let level = &levels.0[level as usize];
-                    let word = taps.aim(each!(k < 4, simd.f(f32::from_bits(level[k]))), place, None);
-                    taps.places[0] = Places::new(word, texels, level[1] as usize);
-                } else {
-                    let level = gather(&levels.0, (place.level.int() + taps.step as i32) << 2);
-                    let word = taps.aim(level, place, borders);
-                    taps.places = each!(k < 2, Places::new([word, word + level[1].bits()][k], texels, 0));
+                for ((taps, share), step) in reading.taps.iter_mut().zip(shares).zip(0..) {
+                    let [start, pitch, width, height] = gather(levels, (finer + step) << 2);
+                    let word = taps.aim(pitch.bits(), [width, height], place, share, borders) + start.bits();
+                    taps.places = each!(k < 2, Places::new([word, word + pitch.bits()][k], texels, 0));
+                    taps.starts = [0; 2];
                 }
+                reading.levels = LevelsRead::TwoForEachLane;
             }
-            for taps in &mut taps[..count] {
-                taps.weights = each!(k < 2, (taps.parts[k] * taps.right).int() * 0xffff + taps.parts[k].int());
-            }
-            count
         })
     }
 
     #[inline(never)]
-    fn read(&self, chain: &MipChain, levels: &Levels, weighted: bool, texels: &mut [[F<S>; 4]]) {
+    fn read(&self, chain: &MipChain, weighted: bool, texels: &mut [[F<S>; 4]]) {
         let (simd, source) = (self.simd, &chain.texels[..]);
         kernel!(simd, {
-            for Taps { places, level, .. } in &self.taps[..if size_of_val(source) > CACHED { self.count } else { 0 }] {
-                let pitch = level.map(|level| levels.0[level as usize][1] as usize);
-                for lane in [0, 3, 5, 10, 12, 15] {
-                    let upper = places[0].word(lane);
-                    prefetch(source, upper / 2);
-                    prefetch(source, pitch.map_or(places[1].word(lane), |pitch| upper + pitch) / 2);
+            for Reading { taps, levels } in &self.readings[..if size_of_val(source) > CACHED { texels.len() } else { 0 }]
+            {
+                for taps in &taps[..if *levels == LevelsRead::One { 1 } else { 2 }] {
+                    let lower = &taps.places[usize::from(*levels == LevelsRead::TwoForEachLane)];
+                    for lane in [0, 3, 5, 10, 12, 15] {
+                        prefetch(source, (taps.places[0].word(lane) + taps.starts[0] as usize) / 2);
+                        prefetch(source, (lower.word(lane) + taps.starts[1] as usize) / 2);
+                    }
                 }
             }
-            for Taps { weights, places, row, step, level, .. } in &self.taps[..self.count] {
-                let (out, is_added) = (&mut texels[*row], M::splat(simd, *step > 0));
-                if let Some(level) = level {
-                    let pitch = levels.0[*level as usize][1];
-                    each!(k < 4, {
-                        let pairs = places[0].vectors(simd, source, k, [0, pitch]);
-                        out[k] = (out[k].bits().only(is_added) + weigh(pairs, weights, k)).as_float();
-                    });
-                } else {
-                    each!(k < 4, {
-                        let pairs = each!(n < 2, places[n].vectors(simd, source, k, [0])[0]);
-                        out[k] = (out[k].bits().only(is_added) + weigh(pairs, weights, k)).as_float();
-                    });
+            for (Reading { taps, levels }, out) in self.readings.iter().zip(&mut *texels) {
+                match levels {
+                    LevelsRead::One => sum::<S, 1, 0>(simd, taps, source, out),
+                    LevelsRead::Two => sum::<S, 2, 0>(simd, taps, source, out),
+                    LevelsRead::TwoForEachLane => sum::<S, 2, 1>(simd, taps, source, out),
                 }
             }
             for out in texels {
-                let (sums, unit) =
-                    (transpose(each!(k < 4, out[k].bits().float())), 1.0 / (f32::from(FULL) * TOTAL_WEIGHT));
+                let (sums, unit) = (transpose(*out), 1.0 / (f32::from(FULL) * TOTAL_WEIGHT as f32));
                 let scale = if weighted { 1.0 / sums[3].at_least(1.0) } else { simd.f(unit) };
                 *out = [sums[0] * scale, sums[1] * scale, sums[2] * scale, sums[3] * unit];
             }
@@ -204,37 +188,66 @@ fn footprint<S: Simd>(record: &impl Record<S>, at: u8, row: &Row<S>, metric: &[f
     ([u[0], v[0]], sides[0].at_least(sides[1]) * (scale * scale))
 }
 
-/// The weighted sum of two rows' pairs of texels, in vector `k` of a gather.
+/// The weighted sums of the texels on `LEVELS` levels, as quads. The lower rows have the places numbered `LOWER`.
 #[inline(always)]
-fn weigh<S: Simd>(pairs: [F<S>; 2], weights: &[I<S>; 2], k: usize) -> I<S> {
-    let [upper, lower] = each!(row < 2, {
-        let order = bytes(pairs[row].simd, [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15]);
-        let by_channel: i16x32<S> = pairs[row].swizzle_dyn_within_blocks(order).bitcast();
-        by_channel.pairwise_dot_product(spread(weights[row].as_float(), k).bitcast::<i16x32<S>>())
+fn sum<S: Simd, const LEVELS: usize, const LOWER: usize>(
+    simd: S,
+    taps: &[Taps<S>; 2],
+    source: &[[i16; 4]],
+    out: &mut [F<S>; 4],
+) {
+    let rows = each!(n < LEVELS, each!(row < 2, taps[n].places[row * LOWER].within(source, taps[n].starts[row])));
+    let by_channel = bytes(simd, [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15]);
+    each!(k < 4, {
+        let mut sum = simd.i(0);
+        for (rows, taps) in rows.iter().zip(taps) {
+            for (row, weights) in rows.iter().zip(&taps.weights) {
+                let pairs: i16x32<S> = row.vector(simd, k).swizzle_dyn_within_blocks(by_channel).bitcast();
+                sum += pairs.pairwise_dot_product(spread(weights.as_float(), k).bitcast::<i16x32<S>>());
+            }
+        }
+        out[k] = sum.float();
     });
-    upper + lower
 }
 
 impl<S: Simd> Taps<S> {
-    /// Finds where the lanes lie between texels, and returns the first word of each one's upper pair.
     #[inline(always)]
-    fn aim(&mut self, [start, pitch, width, height]: [F<S>; 4], place: &Place<S>, borders: Option<[bool; 2]>) -> I<S> {
-        let size = [width, height];
-        // In texels from the centre of the apron's first.
-        let mut at = each!(k < 2, place.uv[k].fma(size[k], 0.5));
-        let mut whole = each!(k < 2, at[k].floor());
-        if let Some(borders) = borders {
-            at = each!(k < 2, {
-                let texel = (place.uv[k] * size[k]).floor() + 1.0;
-                let texel = if borders[k] { texel } else { texel.at_most(size[k]) };
-                place.nearest.select(texel, at[k]).at_least(0.0).at_most(size[k] + 1.0)
-            });
-            whole = each!(k < 2, at[k].floor().at_most(size[k]));
-        }
-        let lower = ((at[1] - whole[1]) * self.share).floor();
-        (self.right, self.parts) = (at[0] - whole[0], [self.share - lower, lower]);
-        whole[1].int() * pitch.bits() + (whole[0].int() << 1) + start.bits()
+    fn aim_together(&mut self, [start, pitch, width, height]: [u32; 4], place: &Place<S>, share: I<S>, texels: &[[i16; 4]]) {
+        let simd = share.simd;
+        let size = each!(k < 2, simd.f(f32::from_bits([width, height][k])));
+        let word = self.aim(simd.i(pitch as i32), size, place, share, None);
+        (self.places[0], self.starts) = (Places::new(word, texels, (start + pitch) as usize), [start, start + pitch]);
     }
+
+    /// Divides a level's share, which is in both halves of each word, among four texels. Returns how many words into the
+    /// level the upper pair is.
+    #[inline(always)]
+    fn aim(&mut self, pitch: I<S>, size: [F<S>; 2], place: &Place<S>, mut share: I<S>, borders: Option<[bool; 2]>) -> I<S> {
+        // From the centre of the apron's first texel.
+        let mut at = each!(k < 2, place.uv[k].fma(size[k], ONE / 2.0));
+        if let Some(borders) = borders {
+            for k in 0..2 {
+                let texel = (place.uv[k] * size[k] * (1.0 / ONE)).floor() + 1.0;
+                let texel = if borders[k] { texel } else { texel.at_most(size[k]) };
+                at[k] = place.nearest.select(texel * ONE, at[k]).at_least(0.0);
+                let is_within = at[k].simd_lt(size[k].fma(ONE, ONE));
+                (at[k], share) = (at[k].only(is_within), share.only(is_within));
+            }
+        }
+        let [x, y] = each!(k < 2, at[k].int());
+        // The share less the right texels' part, and that part.
+        let right = high_products(share, x << 16);
+        let sides = right - (right >> 16) + (share >> 16);
+        let lower = high_products(sides, twice(y));
+        self.weights = [sides - lower, lower];
+        (y >> 16) * pitch + ((x >> 16) << 1)
+    }
+}
+
+/// The lower half of each word, in both its halves.
+#[inline(always)]
+fn twice<S: Simd>(words: I<S>) -> I<S> {
+    words.swizzle_dyn_within_blocks(bytes(words.simd, [0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13]))
 }
 
 /// Whether every lane filters linearly and stays within the apron.
@@ -245,28 +258,23 @@ fn is_plain(sampler: &Sampler) -> bool {
 }
 
 #[inline(always)]
-fn wrap<S: Simd>(places: &mut [Place<S>], axis: usize, wrap: Wrap) {
-    macro_rules! all {
-        ($at:ident => $wrapped:expr) => {
-            for place in places {
-                let $at = place.uv[axis];
-                place.uv[axis] = $wrapped;
-            }
-        };
+fn wrap<S: Simd>(at: F<S>, wrap: Wrap) -> F<S> {
+    if wrap == Wrap::ClampToEdge {
+        return at.unit();
     }
     match wrap {
-        Wrap::Repeat => all!(at => (at - at.floor()).at_least(0.0)),
-        Wrap::MirroredRepeat => all!(at => (at * 0.5).round_ties_even().fma(-2.0, at).abs().unit()),
-        Wrap::ClampToEdge => all!(at => at.unit()),
-        Wrap::ClampToBorder => all!(at => at.at_least(-1.0).at_most(2.0)),
-        Wrap::MirrorClampToEdge => all!(at => at.abs().unit()),
+        Wrap::MirroredRepeat => (at * 0.5).round_ties_even().fma(-2.0, at).abs().unit(),
+        Wrap::ClampToBorder => at.at_least(-1.0).at_most(2.0),
+        Wrap::MirrorClampToEdge => at.abs().unit(),
+        _ => (at - at.floor()).at_least(0.0),
     }
 }
 
-/// For numbers from 1 up, within a two-hundredth: a float's bits are its logarithm, but for a bulge in each octave.
+/// In fixed point, for numbers from 1 up, within a two-hundredth: a float's bits are its logarithm, but for a bulge in
+/// each octave.
 #[inline(always)]
-fn half_log2<S: Simd>(x: F<S>) -> F<S> {
-    let linear = (x.bits() - 1f32.to_bits() as i32).float() * (1.0 / (1 << 23) as f32);
-    let fraction = linear - linear.floor();
-    fraction.fma(-0.1733, 0.1733).fma(fraction, linear * 0.5)
+fn half_log2<S: Simd>(x: F<S>) -> I<S> {
+    let linear = (x.bits() - 1f32.to_bits() as i32) >> 8;
+    let fraction = linear & 0x7fff;
+    linear + high_products(high_products(fraction << 1, (fraction << 1) ^ 0xffff), x.simd.i((0.1733 * ONE) as i32))
 }

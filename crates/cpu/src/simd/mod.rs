@@ -11,7 +11,7 @@ mod quads;
 pub use curves::{decode_srgb, encode_srgb, exp2, log2};
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, mask32x16};
-pub use quads::{Places, Quad, bytes, gather, gather_quads, in_memory, prefetch, spread, store_quads, transpose};
+pub use quads::{Places, Quad, bytes, gather, gather_quads, high_products, in_memory, prefetch, spread, store_quads, transpose};
 
 pub const LANES: usize = 16;
 

@@ -34,35 +34,38 @@ impl Places {
         self.words[lane] as usize
     }
 
-    /// Vector `k` of the quads at each of these offsets from the places.
+    /// The quads that lie `offset` words on from the places.
     #[inline(always)]
-    #[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]
-    pub fn vectors<S: Simd, T: Pod, const COUNT: usize>(
-        &self,
-        simd: S,
-        array: &[T],
-        k: usize,
-        offsets: [u32; COUNT],
-    ) -> [F<S>; COUNT] {
-        let places = each!(j < 4, self.words[4 * j + k] as usize);
-        each!(n < COUNT, {
-            assert!(u64::from(self.last) + u64::from(offsets[n]) + 4 <= size_of_val(array) as u64 / 4);
-            let quads = each!(j < 4, {
-                // SAFETY: no place is above `last`, so the quad lies within the array; and any bits are a float.
-                let quad = unsafe {
-                    array.as_ptr().cast::<f32>().add(offsets[n] as usize).add(places[j]).cast::<Quad>().read_unaligned()
-                };
-                f32x4::simd_from(simd, quad)
-            });
-            quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
-        })
+    pub fn within<'a, T: Pod>(&'a self, array: &'a [T], offset: u32) -> Scattered<'a> {
+        assert!(u64::from(self.last) + u64::from(offset) + 4 <= size_of_val(array) as u64 / 4);
+        Scattered { places: self, first: array.as_ptr().cast::<f32>().wrapping_add(offset as usize) }
     }
 
     #[inline(always)]
     pub fn quads<S: Simd, T: Pod>(&self, simd: S, array: &[T], offset: u32) -> [F<S>; 4] {
         // Afresh for each call, or the compiler keeps all sixteen places and spills them.
-        let places = in_memory(self);
-        each!(k < 4, places.vectors(simd, array, k, [offset])[0])
+        let scattered = in_memory(self).within(array, offset);
+        each!(k < 4, scattered.vector(simd, k))
+    }
+}
+
+/// Sixteen quads that are known to lie within a borrowed array.
+#[derive(Clone, Copy)]
+pub struct Scattered<'a> {
+    places: &'a Places,
+    first: *const f32,
+}
+
+impl Scattered<'_> {
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]
+    pub fn vector<S: Simd>(self, simd: S, k: usize) -> F<S> {
+        let quads = each!(j < 4, {
+            // SAFETY: no place is above the last, which `within` checked; and any bits are a float.
+            let quad = unsafe { self.first.add(self.places.word(4 * j + k)).cast::<Quad>().read_unaligned() };
+            f32x4::simd_from(simd, quad)
+        });
+        quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
     }
 }
 
@@ -139,6 +142,17 @@ fn zip_quarters<S: Simd>(a: F<S>, b: F<S>) -> (F<S>, F<S>) {
     (low[0].combine(low[1]).combine(low[2].combine(low[3])), high[0].combine(high[1]).combine(high[2].combine(high[3])))
 }
 
+/// The upper half of the product of each pair of unsigned 16-bit numbers.
+#[inline(always)]
+pub fn high_products<S: Simd>(a: I<S>, b: I<S>) -> I<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(products) = x86::high_products(a.simd.level(), a.into(), b.into()) {
+        return products.simd_into(a.simd);
+    }
+    let (a, b): (u32x16<S>, u32x16<S>) = (a.bitcast(), b.bitcast());
+    (((a & 0xffff) * (b & 0xffff) >> 16) | ((a >> 16) * (b >> 16) & 0xffff_0000)).bitcast()
+}
+
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
@@ -156,6 +170,30 @@ mod x86 {
             _ => None,
         }
     }
+
+    #[inline(always)]
+    pub fn high_products(level: Level, a: [i32; 16], b: [i32; 16]) -> Option<[i32; 16]> {
+        match (level.as_avx512(), level.as_avx2()) {
+            (Some(avx512), _) => Some(high_512(avx512, a, b)),
+            (_, Some(avx2)) => Some(high_256(avx2, a, b)),
+            _ => None,
+        }
+    }
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn high_512(level: Avx512, a: [i32; 16], b: [i32; 16]) -> [i32; 16] {
+            cast(_mm512_mulhi_epu16(cast(a), cast(b)))
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn high_256(level: Avx2, a: [i32; 16], b: [i32; 16]) -> [i32; 16] {
+            let ([a0, a1], [b0, b1]): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+            cast([_mm256_mulhi_epu16(a0, b0), _mm256_mulhi_epu16(a1, b1)])
+        }
+    );
 
     fearless_simd::kernel!(
         #[inline(always)]
