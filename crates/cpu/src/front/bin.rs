@@ -9,7 +9,7 @@ use super::clip::{Piece, clip};
 use super::{Corners, Footprint};
 use crate::plan::{DrawPlan, Plan};
 use crate::simd::*;
-use crate::tile::{FAT, TILE};
+use crate::tile::TILE;
 
 /// Sixteen triangles that lie within this many tiles are listed together, a tile at a time.
 const FEW_TILES: i32 = 36;
@@ -23,8 +23,6 @@ pub struct Entry {
     pub first: u32,
     /// Which of the sixteen; none for a piece.
     pub lanes: u16,
-    /// Which of the sixteen are ranked and fat.
-    pub fat: u16,
 }
 
 /// The lists that one share of the triangles makes.
@@ -67,9 +65,8 @@ impl Bins {
                 let present = simd.first(triangles.end - first) & (a & b & c).simd_eq(0);
                 let is_whole = (a | b | c).simd_eq(0);
                 let (footprint, shows) = footprint(plan, draw, corners, triangle);
-                let fat = if draw.is_ranked() { (footprint.is_fatter(FAT) | !is_whole).to_bitmask() as u16 } else { 0 };
                 let (whole, clipped) = (present & is_whole & shows, (present & !is_whole).to_bitmask());
-                let entry = Entry { draw: index as u32, first: first as u32, lanes: 0, fat };
+                let entry = Entry { draw: index as u32, first: first as u32, lanes: 0 };
                 if clipped == 0 && (!whole.any_true() || self.add_together(&footprint, whole, entry)) {
                     continue;
                 }
@@ -86,7 +83,7 @@ impl Bins {
                             plan,
                             draw,
                             corners,
-                            Entry { first: piece as u32, fat: fat >> lane & 1, ..entry },
+                            Entry { first: piece as u32, ..entry },
                         );
                     }
                 }

@@ -1,19 +1,23 @@
 //! Puts the ranked fragments of a block in exact order, and blends them.
 //!
-//! There are two ways. A [`Stack`] sorts every sample's fragments, and serves any triangle and any blend state.
-//! A [`Weigher`] serves only large triangles with plain blends, and saves most of that work, because those come roughly
-//! in order and each overlaps few others in depth.
+//! Its patches are put in [`Lines`] by their nearest ranks, and [`Swaps`] finds the few samples at which that order is
+//! wrong. A [`Weigher`] allows for those as it blends plain patches. Anything else that has swaps, or has too many, goes
+//! to a [`Stack`], which sorts every sample's fragments.
 
 mod blend;
 mod findings;
+mod lineup;
 mod network;
 mod replay;
 mod stack;
+mod swaps;
 mod ties;
 mod weigh;
 
 pub use findings::Findings;
+pub use lineup::{BANDS, Lines, Lineup};
 pub use network::Sorter;
 pub use replay::{replay_in_turn, replay_word};
 pub use stack::Stack;
+pub use swaps::Swaps;
 pub use weigh::Weigher;

@@ -1,19 +1,19 @@
 //! Blends a block's fragments from far to near, each by its own state.
 
-use pellucid_frame::{Compare, Order};
+use pellucid_frame::Compare;
 
+use super::Lines;
 use super::blend::{Blended, blend};
 use super::stack::Sorted;
-use crate::plan::{DrawPlan, Plan, Purpose, Replay};
+use crate::plan::{DrawPlan, Replay};
 use crate::simd::*;
-use crate::tile::{Block, BlockRows, Depths, Large, Pass, Target, any, passes_depth};
+use crate::tile::{Block, Depths, Fragments, Pass, Patches, Planes, Target, any, passes_depth};
 
-/// The word that tells how to blend a fragment, and which fragments to keep at all. The word is one more than the state's
-/// number, and negative if the alpha test failed; only a probe keeps those.
+/// The word that tells how to blend a fragment: one more than its state's number, and negative if the alpha test failed.
 #[inline(always)]
-pub fn replay_word<S: Simd>(plan: &Plan, draw: &DrawPlan, kept: M<S>) -> (F<S>, M<S>) {
+pub fn replay_word<S: Simd>(draw: &DrawPlan, kept: M<S>) -> F<S> {
     let (simd, word) = (kept.token(), draw.replay + 1);
-    (kept.select(simd.i(word), simd.i(-word)).as_float(), kept | M::splat(simd, plan.purpose == Purpose::Probe))
+    kept.select(simd.i(word), simd.i(-word)).as_float()
 }
 
 /// Some fragments of one state, at one step of one sample.
@@ -89,21 +89,16 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
     }
 }
 
-/// The sum of a block's final colours, if its large triangles have one order at all samples. That saves every gather.
+/// The sum of a block's final colours, if its line has no swaps. That saves sorting, and every gather.
 #[inline(never)]
 pub fn replay_in_turn<S: Simd, const N: usize>(
     pass: &Pass<N>,
-    rows: &BlockRows<S>,
-    triangles: &[Large],
+    (lines, patches): (&Lines, &Patches),
+    (fragments, planes): (&Fragments, &Planes),
     target: &Target<S>,
     block: &Block<S>,
-) -> Option<[F<S>; 4]> {
+) -> [F<S>; 4] {
     let (simd, plan) = (block.x.simd, pass.plan);
-    let is_ordered = rows.with_next().all(|(row, next)| next.bound < row.farthest(&triangles[row.number as usize]));
-    // In plain OpenGL ranks are places, which the rows' order follows even where their bounds meet.
-    if !is_ordered && plan.frame.order != Order::Listed {
-        return None;
-    }
     kernel!(simd, {
         let (mut colors, mut stored) =
             ([transpose(target.colors::<N>(plan, block, 0)); N], *target.depths::<N>(block.number));
@@ -112,18 +107,20 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
         for (sample, color) in colors.iter_mut().enumerate().take(distinct).skip(1) {
             *color = transpose(target.colors::<N>(plan, block, sample));
         }
-        for row in rows.rows().iter().rev() {
-            let triangle = &triangles[row.number as usize];
-            let (state, mut shows) =
-                (&plan.replays[plan.draws[triangle.draw].replay as usize], *rows.covered::<N>(row));
+        for turn in lines.of(block.number).rev() {
+            let (source, extras) = (lines.source(turn), fragments.extras.words());
+            let ([red, green, blue, words], covered) = (extras.of::<S, false>(simd, source), lines.coverage(turn).masks::<S, N>(simd));
+            let word = extras.first(source)[3].to_bits() as i32;
+            let state = &plan.replays[word.unsigned_abs() as usize - 1];
+            let mut shows = each!(s < N, covered[s] & words.bits().simd_gt(0));
             if pass.tests_late {
-                let Depths { samples, margin } = Depths::on(pass, &triangle.depth, block);
+                let Depths { samples, margin } = Depths::on(pass, &planes.depths[lines.origin(turn, patches)[0]], block);
                 shows = each!(s < N, test_late(pass, state, shows[s], [samples[s], margin], &mut stored[s]));
             }
             if distinct < N && any(each!(s < N, shows[s] ^ shows[0])) {
                 (colors, distinct) = ([colors[0]; N], N);
             }
-            let (source, through) = (rows.color(simd, row, triangle), &rows.shaded[row.shaded as usize].extra);
+            let (source, through) = (fragments.colors.words().of::<S, false>(simd, source), &[red, green, blue]);
             for (color, shows) in colors[..distinct].iter_mut().zip(shows) {
                 let result = blend(&state.compose, plan.blend_space, &source, through, color).result;
                 let earlier = in_memory(color);
@@ -134,7 +131,7 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
         for sample in 0..N {
             sum = each!(k < 4, sum[k] + colors[sample.min(distinct - 1)][k]);
         }
-        Some(sum)
+        sum
     })
 }
 

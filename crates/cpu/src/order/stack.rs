@@ -4,12 +4,17 @@
 //! fragment's rank with its row in place of the lowest bits. Keys too close for that to be safe are then put right
 //! from the full ranks; see [`super::ties`].
 
-use pellucid_frame::Compare;
-
 use super::ties::{KeyScale, Ties};
-use super::{Sorter, replay_word};
+use super::{Lines, Sorter};
+use crate::plan::Purpose;
 use crate::simd::*;
-use crate::tile::{Block, BlockRows, Canvas, Depths, LEAST_RANK, Large, Link, Lists, PLACE, Pass, Planes, Target};
+use crate::tile::{Block, Canvas, Depths, Fragments, LEAST_RANK, Pass, Patches, Planes, Target, covered_pixels};
+
+/// The bits of a fragment's code that hold its triangle's place in the contents. Each of the others is a covered sample.
+const PLACE: i32 = (1 << 28) - 1;
+
+/// A patch with this many pixels takes a whole row. The fragments of the others fill the rows from the first on.
+const DENSE: u32 = 8;
 
 /// With more rows than this, their numbers would take too many of a key's bits unless the ranks were stretched.
 const DEEP: usize = 127;
@@ -20,7 +25,6 @@ type QuadRow = [Lanes; 4];
 /// A block's fragments. The first row is clear, and is what the key of an uncovered sample points at.
 #[derive(Default)]
 pub struct Rows {
-    /// As in [`Lists`].
     codes: Vec<Lanes>,
     pub colors: Vec<QuadRow>,
     pub extras: Vec<QuadRow>,
@@ -34,7 +38,7 @@ impl Rows {
     /// The quad in `colors` or `extras` of the fragment with this key.
     #[inline(always)]
     pub fn quad(&self, quads: &[QuadRow], key: i32, lane: usize) -> Quad {
-        bytemuck::cast_ref::<_, [Quad; LANES]>(&quads[(key & self.mask) as usize])[lane % 4 * 4 + lane / 4]
+        *quad(&quads[(key & self.mask) as usize], lane)
     }
 
     #[inline(always)]
@@ -58,7 +62,6 @@ impl Rows {
 /// Scratch memory.
 #[derive(Default)]
 pub struct Stack {
-    links: Vec<[Link; LANES]>,
     rows: Rows,
     keys: Vec<Lanes>,
     places: Vec<Places>,
@@ -76,19 +79,19 @@ pub struct Sorted<'a, S: Simd, const N: usize> {
 }
 
 impl Stack {
-    /// Brings together a block's lists and its large triangles.
+    /// Lays out the fragments of a block's patches.
     #[inline(never)]
-    pub fn pile<S: Simd, const N: usize>(
-        &mut self,
-        pass: &Pass<N>,
-        lists: &Lists,
-        (large, triangles): (&BlockRows<S>, &[Large]),
-        block: &Block<S>,
-    ) {
-        let (simd, Self { links, rows, keys, places, .. }) = (block.x.simd, self);
+    pub fn pile<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, (lines, patches): (&Lines, &Patches), fragments: &Fragments, block: &Block<S>) {
+        let (simd, Self { rows, keys, places, .. }) = (block.x.simd, self);
         kernel!(simd, {
-            let depth = lists.follow(block, links);
-            rows.count = depth + large.rows().len();
+            let (mut whole, mut depths) = (0, simd.i(0));
+            for turn in lines.of(block.number) {
+                let pixels = covered_pixels::<_, N>(lines.coverage(turn).0) as u16;
+                let is_dense = pixels.count_ones() >= DENSE;
+                whole += usize::from(is_dense);
+                depths += (simd.i(if is_dense { 0 } else { pixels.into() }) >> simd.lanes()) & 1;
+            }
+            rows.count = whole + depths.reduce_max() as usize;
             rows.mask = (rows.count + 1).next_power_of_two() as i32 - 1;
             // A gather of codes reads a little past them.
             grow(&mut rows.codes, rows.count + 2, Lanes::default());
@@ -98,49 +101,51 @@ impl Stack {
             }
             grow(keys, N * (rows.count + 4), Lanes::default());
             grow(places, N * rows.count, Places::default());
-            let mut numbers = lists.heads(block);
-            for ((codes, places), links) in rows.codes[1..=depth].iter_mut().zip(&mut *places).zip(&links[1..]) {
-                let (code, next) =
-                    simd.load(links.as_flattened()).deinterleave(simd.load(&links.as_flattened()[LANES..]));
-                let words = std::mem::replace(&mut numbers, next) << 2;
-                (codes.0, *places) = (code.into(), Places::new(words, &lists.colors[..lists.len()], 0));
-            }
-            for (colors, places) in rows.colors[1..=depth].iter_mut().zip(&*places) {
-                *colors = stored(places.quads(simd, &lists.colors, 0));
-            }
-            for (extras, places) in rows.extras[1..=if pass.replays { depth } else { 0 }].iter_mut().zip(&*places) {
-                *extras = stored(places.quads(simd, &lists.extras, 0));
-            }
-            for (row, at) in large.rows().iter().zip(depth + 1..) {
-                let triangle = &triangles[row.number as usize];
-                let mut code = simd.i(triangle.place);
-                for (s, &covered) in large.covered::<N>(row).iter().enumerate() {
+            rows.codes[whole + 1..=rows.count].fill(Lanes::default());
+            let (mut next_whole, mut next) = (1, [whole + 1; LANES]);
+            for turn in lines.of(block.number) {
+                let mut code = simd.i(lines.origin(turn, patches)[0] as i32);
+                for (s, covered) in lines.coverage(turn).masks::<S, N>(simd).into_iter().enumerate() {
                     code |= simd.i(1 << (28 + s)).only(covered);
                 }
-                (rows.codes[at].0, rows.colors[at]) =
-                    (code.into(), stored(transpose(large.color(simd, row, triangle))));
+                let (colors, mut extras) = (stored(transpose(fragments.colors.words().of::<S, false>(simd, lines.source(turn)))), QuadRow::default());
                 if pass.replays {
-                    let shaded = &large.shaded[row.shaded as usize];
-                    let kept = if triangle.flat.is_some() { M::splat(simd, true) } else { shaded.kept };
-                    let (word, _) = replay_word(pass.plan, &pass.plan.draws[triangle.draw], kept);
-                    rows.extras[at] = stored(transpose([shaded.extra[0], shaded.extra[1], shaded.extra[2], word]));
+                    let words = fragments.extras.words().of::<S, false>(simd, lines.source(turn));
+                    // Only a probe keeps the fragments that failed the alpha test.
+                    code = code.only(words[3].bits().simd_gt(0) | M::splat(simd, pass.plan.purpose == Purpose::Probe));
+                    extras = stored(transpose(words));
+                }
+                let pixels = covered_pixels::<_, N>(lines.coverage(turn).0) as u16;
+                if pixels.count_ones() >= DENSE {
+                    (rows.codes[next_whole].0, rows.colors[next_whole]) = (code.into(), colors);
+                    if pass.replays {
+                        rows.extras[next_whole] = extras;
+                    }
+                    next_whole += 1;
+                    continue;
+                }
+                for lane in set_bits(pixels.into()).map(|lane| lane % LANES) {
+                    let row = next[lane];
+                    (rows.codes[row].0[lane], next[lane]) = (in_memory(&code)[lane], row + 1);
+                    *quad_mut(&mut rows.colors[row], lane) = *quad(in_memory(&colors), lane);
+                    if pass.replays {
+                        *quad_mut(&mut rows.extras[row], lane) = *quad(in_memory(&extras), lane);
+                    }
                 }
             }
         })
     }
 
-    /// Sorts the pile, without the samples that fail an early depth test.
     #[inline(never)]
     pub fn sort<'a, S: Simd, const N: usize>(
         &'a mut self,
         pass: &Pass<N>,
         planes: &'a Planes,
-        target: &Target<S>,
         block: &'a Block<S>,
         sorter: &mut Sorter,
     ) -> Sorted<'a, S, N> {
         let (rows, keys, places, ties) = (&self.rows, &mut self.keys[..], &mut self.places[..], &mut self.ties);
-        let (simd, func, ranks, count) = (block.x.simd, pass.early_test(target, block), planes.ranks(pass), rows.count);
+        let (simd, ranks, count) = (block.x.simd, planes.ranks(pass), rows.count);
         let lost = if count > DEEP { 0 } else { rows.mask };
         kernel!(simd, {
             let (mut margin, codes) = (simd.f(0.0), &rows.codes[1..=count]);
@@ -151,22 +156,14 @@ impl Stack {
                 keys.as_chunks_mut::<N>().0.iter_mut().zip(&*places).zip(codes).zip(1..)
             {
                 let code = simd.load(&codes.0);
-                let mut covered = each!(s < N, (code << (3 - s as u32)).simd_lt(0));
+                let covered = each!(s < N, (code << (3 - s as u32)).simd_lt(0));
                 let rank = Depths::new(pass, transpose(places.quads(simd, ranks, 0)), block);
-                if func != Compare::Always {
-                    let depth = if pass.plan.ranks_by_depth {
-                        rank
-                    } else {
-                        Depths::new(pass, gather(&planes.depths, (code & PLACE) << 2), block)
-                    };
-                    covered = depth.passing(func, covered, target.depths(block.number));
-                }
                 for s in 0..N {
                     keys[s].0 = ((rank.samples[s].at_least(LEAST_RANK).bits() & !lost) | (number & lost))
                         .only(covered[s])
                         .into();
                 }
-                margin = rank.margin.only(!code.simd_eq(0)).at_least(margin);
+                margin = rank.margin.only(!(code & !PLACE).simd_eq(0)).at_least(margin);
             }
             let scale = (count > DEEP).then(|| KeyScale::stretch(simd, keys.as_chunks_mut::<N>().0, count, rows.mask));
             sorter.sort::<S, N>(simd, keys, count);
@@ -207,6 +204,16 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
             canvas.add(self.block, transpose(sum));
         })
     }
+}
+
+#[inline(always)]
+fn quad(row: &QuadRow, lane: usize) -> &Quad {
+    &bytemuck::cast_ref::<_, [Quad; LANES]>(row)[lane % 4 * 4 + lane / 4]
+}
+
+#[inline(always)]
+fn quad_mut(row: &mut QuadRow, lane: usize) -> &mut Quad {
+    &mut bytemuck::cast_mut::<_, [Quad; LANES]>(row)[lane % 4 * 4 + lane / 4]
 }
 
 #[inline(always)]

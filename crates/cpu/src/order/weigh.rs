@@ -1,149 +1,128 @@
-//! Composites a block's large triangles without sorting a fragment.
+//! Blends a block's plain patches from near to far, without sorting a fragment.
 //!
-//! A fragment's weight is the product of the transmittances in front of it. Rows come nearest first by a bound on their
-//! depth, so most are wholly behind all earlier ones and just take the running product. A row that overlaps others in
-//! depth stays open, and is compared sample by sample with each row that comes until one lies wholly behind it.
+//! A fragment's weight is the product of the transmittances in front of it, which along the line is a running product.
+//! Where two patches swap, the first takes on the second's transmittance, and the second is freed of the first's.
 
+use std::ops::Range;
+
+use super::lineup::Lines;
+use super::swaps::Swap;
 use crate::simd::*;
-use crate::tile::{Block, BlockRow, BlockRows, Large, Pass, Target, Veil};
+use crate::tile::{Block, Coverage, Fragments, Pass, Source, Target, Words};
 
-/// With more rows open than this, sorting is cheaper than comparing every pair.
-const MOST_OPEN: usize = 32;
+/// What the running product starts as. A fragment that is freed of more than a float can hold then overflows, and is
+/// noticed, well before the product that it is multiplied by could vanish.
+const HEADROOM: f32 = (1_u64 << 40) as f32;
+/// In a block with swaps no fragment covers more than this, so that its transmittance can be divided out.
+const MOST_COVER: f32 = 1.0 - 1.0 / (1 << 20) as f32;
 
-#[derive(Clone, Copy)]
-struct Open<S: Simd> {
-    /// For each sample; 0 where it is not covered.
-    covers: [F<S>; 4],
-    weights: [F<S>; 4],
-    rank: Quad,
-    /// No rank of it, less its margin, is below this.
-    farthest: f32,
-    place: i32,
-    row: usize,
-}
+/// Colours are fetched this many turns before they are needed.
+const AHEAD: usize = 6;
 
 pub struct Weigher<S: Simd> {
-    open: Box<[Open<S>; MOST_OPEN]>,
-    /// For each row, the sum of its samples' weights.
-    weights: Vec<F<S>>,
+    /// What swaps multiply the weights of a patch's samples by. The first are all 1.
+    factors: Vec<F<S>>,
+    /// For each turn, which of those it has.
+    own: Vec<u32>,
 }
 
 impl<S: Simd> Weigher<S> {
     pub fn new(simd: S) -> Self {
-        let zeros = [simd.f(0.0); 4];
-        let open = Open { covers: zeros, weights: zeros, rank: [0.0; 4], farthest: 0.0, place: 0, row: 0 };
-        Self { open: Box::new([open; MOST_OPEN]), weights: Vec::new() }
+        Self { factors: vec![simd.f(1.0); 4], own: Vec::new() }
     }
 
-    /// The sum of a block's final colours, unless too many of its rows overlap.
+    /// The sum of a block's final colours, unless too many nearly solid fragments swap.
     #[inline(always)]
     pub fn composite<const N: usize>(
         &mut self,
         pass: &Pass<N>,
-        veil: Veil,
-        rows: &BlockRows<S>,
-        triangles: &[Large],
+        (lines, swaps): (&Lines, &[Swap]),
+        fragments: &Fragments,
         target: &Target<S>,
         block: &Block<S>,
     ) -> Option<[F<S>; 4]> {
-        let simd = block.x.simd;
-        let (mut light, mut through) = ([simd.f(0.0); 3], [simd.f(veil.through); N]);
-        if !rows.rows().is_empty() {
-            grow(&mut self.weights, rows.rows().len(), simd.f(0.0));
-            through = self.weigh(pass, veil.through, rows, triangles, block)?;
-            for (row, &weight) in rows.rows().iter().zip(&self.weights) {
-                let color = rows.color(simd, row, &triangles[row.number as usize]);
-                light = each!(k < 3, color[k].fma(weight, light[k]));
-            }
-        }
-        Some(over(each!(k < 3, light[k] + veil.light[k] * N as f32), through, pass, target, block))
+        let (simd, turns, colors) = (block.x.simd, lines.of(block.number), fragments.colors.words());
+        let (light, through) = match (swaps.is_empty(), fragments.has_varied) {
+            (true, true) => self.weigh::<N, false, false>(simd, lines, turns, colors),
+            (true, false) => self.weigh::<N, true, false>(simd, lines, turns, colors),
+            (false, true) => self.weigh_swapped::<N, false>(simd, (lines, swaps), turns, colors)?,
+            (false, false) => self.weigh_swapped::<N, true>(simd, (lines, swaps), turns, colors)?,
+        };
+        Some(over((light, through), pass, target, block))
     }
 
-    /// Fills the weights, and returns the share of what lies behind all the rows that shows at each sample.
     #[inline(always)]
-    fn weigh<const N: usize>(
+    fn weigh_swapped<const N: usize, const FLAT: bool>(
         &mut self,
-        pass: &Pass<N>,
-        through: f32,
-        rows: &BlockRows<S>,
-        triangles: &[Large],
-        block: &Block<S>,
-    ) -> Option<[F<S>; N]> {
-        let (simd, open, pixels) = (block.x.simd, &mut *self.open, [block.x.float(), block.y.float()]);
-        let (sums, mut through, mut opened) = (&mut self.weights[..rows.rows().len()], [simd.f(through); N], 0_u32);
-        for (number, (row, &BlockRow { bound: next_bound, .. })) in rows.with_next().enumerate() {
-            let triangle = &triangles[row.number as usize];
-            let (covered, cover, farthest) =
-                (rows.covered::<N>(row), rows.color(simd, row, triangle)[3], row.farthest(triangle));
-            let mut weights = each!(s < N, through[s].only(covered[s]));
-            if opened == 0 && next_bound < farthest {
-                (sums[number], through) = (sum(weights), each!(s < N, cover.fma(-weights[s], through[s])));
-                continue;
-            }
-            let new = open.get_mut(opened.trailing_ones() as usize)?;
-            new.covers[..N].copy_from_slice(&each!(s < N, cover.only(covered[s])));
-            (new.rank, new.farthest, new.place, new.row) = (triangle.rank, farthest, triangle.place, number);
-            let (own, mut still_open) = (opened.trailing_ones() as usize % MOST_OPEN, opened);
-            for slot in set_bits(opened.into()) {
-                let is_behind = open[slot % MOST_OPEN].hides(triangle, pass, pixels);
-                for s in 0..N {
-                    let (hiding, other) = (open[own].covers[s].only(!is_behind[s]), &mut open[slot % MOST_OPEN]);
-                    weights[s] = other.covers[s].only(is_behind[s]).fma(-weights[s], weights[s]);
-                    other.weights[s] = hiding.fma(-other.weights[s], other.weights[s]);
-                }
-                if next_bound < open[slot % MOST_OPEN].farthest {
-                    open[slot % MOST_OPEN].close(sums, &mut through);
-                    still_open ^= 1 << slot;
-                }
-            }
-            open[own].weights[..N].copy_from_slice(&weights);
-            if next_bound < farthest {
-                open[own].close(sums, &mut through);
-            } else {
-                still_open |= 1 << own;
-            }
-            opened = still_open;
+        simd: S,
+        (lines, swaps): (&Lines, &[Swap]),
+        turns: Range<usize>,
+        colors: Words,
+    ) -> Option<([F<S>; 3], [F<S>; N])> {
+        grow(&mut self.own, turns.len(), 0);
+        grow(&mut self.factors, 4 + N * turns.len(), simd.f(1.0));
+        let (own, factors) = (&mut self.own[..turns.len()], self.factors.as_chunks_mut::<N>().0);
+        for swap in swaps {
+            let [first, second] =
+                each!(k < 2, colors.of::<S, FLAT>(simd, lines.source(swap.turns[k] as usize))[3].at_most(MOST_COVER));
+            let (changes, masks) = ([-second, first / (1.0 - first)], swap.samples.masks::<S, N>(simd));
+            each!(k < 2, {
+                let turn = swap.turns[k] as usize - turns.start;
+                let old = factors[std::mem::replace(&mut own[turn], (turn + 4 / N) as u32) as usize];
+                factors[turn + 4 / N] = each!(s < N, changes[k].only(masks[s]).fma(old[s], old[s]));
+            });
         }
-        // A row is left open only if its plane is not a number.
-        (opened == 0).then_some(through)
-    }
-}
-
-impl<S: Simd> Open<S> {
-    /// The samples at which it is in front of a triangle. The later of two surfaces whose margins meet is on top.
-    #[inline(always)]
-    fn hides<const N: usize>(&self, triangle: &Large, pass: &Pass<N>, [x, y]: [F<S>; 2]) -> [M<S>; N] {
-        let [start, across, down, _] = each!(k < 4, self.rank[k] - triangle.rank[k]);
-        let needed = f32::from_bits(
-            (self.rank[3] + triangle.rank[3]).to_bits() | (triangle.place - self.place) as u32 & 1 << 31,
-        );
-        let lead = x.fma(across, y.fma(down, start));
-        each!(
-            s < N,
-            lead.simd_gt(if N == 1 {
-                needed
-            } else {
-                across.mul_add(-pass.shifts[s][0], down.mul_add(-pass.shifts[s][1], needed))
-            })
-        )
+        let (light, through) = self.weigh::<N, FLAT, true>(simd, lines, turns, colors);
+        let is_finite = (light[0].abs() + light[1].abs() + light[2].abs()).simd_lt(f32::INFINITY).all_true();
+        is_finite.then_some((light, through))
     }
 
+    /// The light of all the samples, and the share of what lies behind that shows at each, both with the headroom.
     #[inline(always)]
-    fn close<const N: usize>(&self, sums: &mut [F<S>], through: &mut [F<S>; N]) {
-        sums[self.row] = sum(each!(s < N, self.weights[s]));
-        *through = each!(s < N, self.covers[s].fma(-through[s], through[s]));
+    fn weigh<const N: usize, const FLAT: bool, const SWAPS: bool>(
+        &mut self,
+        simd: S,
+        lines: &Lines,
+        turns: Range<usize>,
+        colors: Words,
+    ) -> ([F<S>; 3], [F<S>; N]) {
+        let (mut light, mut through, count) = ([simd.f(0.0); 3], [simd.f(HEADROOM); N], turns.len());
+        let (own, factors) = (&mut self.own[..if SWAPS { count } else { 0 }], self.factors.as_chunks::<N>().0);
+        let [words, pixels, lows, highs] = each!(k < 4, {
+            &[&lines.words, &lines.pixels, &lines.covered[0], &lines.covered[1]][k][turns.start..][..count + AHEAD]
+        });
+        for turn in 0..count {
+            if !FLAT {
+                colors.prefetch(words[turn + AHEAD]);
+            }
+            let source = Source { word: words[turn], pixels: pixels[turn] };
+            let (color, covered) = (colors.of::<S, FLAT>(simd, source), Coverage([lows[turn], highs[turn]]).masks::<S, N>(simd));
+            let loss = -if SWAPS { color[3].at_most(MOST_COVER) } else { color[3] };
+            let weights = each!(s < N, through[s].only(covered[s]));
+            through = each!(s < N, loss.fma(weights[s], through[s]));
+            let mut weight = sum(weights);
+            if SWAPS {
+                let factors = &factors[std::mem::take(&mut own[turn]) as usize];
+                weight = weights[0] * factors[0];
+                for s in 1..N {
+                    weight = weights[s].fma(factors[s], weight);
+                }
+            }
+            light = each!(k < 3, color[k].fma(weight, light[k]));
+        }
+        (light, through)
     }
 }
 
 /// The sum over the samples, with what lies behind.
 #[inline(always)]
 fn over<S: Simd, const N: usize>(
-    light: [F<S>; 3],
-    through: [F<S>; N],
+    (light, through): ([F<S>; 3], [F<S>; N]),
     pass: &Pass<N>,
     target: &Target<S>,
     block: &Block<S>,
 ) -> [F<S>; 4] {
+    let (light, through) = (each!(k < 3, light[k] * (1.0 / HEADROOM)), each!(s < N, through[s] * (1.0 / HEADROOM)));
     let (all, is_mixed) = (sum(through), target.is_mixed(block));
     let mut total = [light[0], light[1], light[2], N as f32 - all];
     if !target.is_shown(block) {

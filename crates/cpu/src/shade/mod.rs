@@ -203,22 +203,9 @@ impl<S: Simd> Shader<S> {
     }
 }
 
-/// The one colour that [`Shader::shade`] gives all over a plain triangle with this record, if it does.
-#[inline(always)]
-pub fn flat_color(plan: &Plan, draw: &DrawPlan, record: &[Quad]) -> Option<Quad> {
-    let Compose::Plain { weighted, covers } = draw.compose else { return None };
-    if draw.lit || draw.draw.state.alpha_test.is_some() || !plan.textures[draw.textures].bound.is_empty() {
-        return None;
-    }
-    let [red, green, blue, alpha] = match draw.layout.color {
-        Stored::Absent => draw.color,
-        Stored::Flat(at) => record[usize::from(at)],
-        Stored::Smooth(_) => return None,
-    };
-    let alpha = if draw.solid { 1.0 } else { alpha } * draw.draw.opacity;
-    let alpha = if alpha > 0.0 { alpha.min(1.0) } else { 0.0 };
-    let weight = if weighted { alpha } else { 1.0 };
-    Some([red * weight, green * weight, blue * weight, if covers { alpha } else { 0.0 }])
+/// Whether all the fragments of each of a draw's triangles are the same.
+pub fn has_flat_colors(draw: &DrawPlan) -> bool {
+    !draw.lit && !draw.layout.has_quantities
 }
 
 #[inline(always)]

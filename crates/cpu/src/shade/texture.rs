@@ -244,12 +244,6 @@ impl<S: Simd> Taps<S> {
     }
 }
 
-/// The lower half of each word, in both its halves.
-#[inline(always)]
-fn twice<S: Simd>(words: I<S>) -> I<S> {
-    words.swizzle_dyn_within_blocks(bytes(words.simd, [0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13]))
-}
-
 /// Whether every lane filters linearly and stays within the apron.
 #[inline(always)]
 fn is_plain(sampler: &Sampler) -> bool {
@@ -275,6 +269,6 @@ fn wrap<S: Simd>(at: F<S>, wrap: Wrap) -> F<S> {
 #[inline(always)]
 fn half_log2<S: Simd>(x: F<S>) -> I<S> {
     let linear = (x.bits() - 1f32.to_bits() as i32) >> 8;
-    let fraction = linear & 0x7fff;
-    linear + high_products(high_products(fraction << 1, (fraction << 1) ^ 0xffff), x.simd.i((0.1733 * ONE) as i32))
+    let fraction = twice(linear << 1);
+    linear + ((high_products(fraction, !fraction) & 0xffff) * (0.1733 * ONE) as i32 >> 16)
 }

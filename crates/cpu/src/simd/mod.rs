@@ -5,13 +5,17 @@
 //! A function that takes vectors is `#[inline(always)]`, and so compiled with the features of the [`kernel!`] that calls
 //! it. Closures are not, so kernels use [`each!`] and plain loops where other code would use `map`.
 
+mod bits;
 mod curves;
 mod quads;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
+pub use bits::{expand, narrow, pick, positions, set_bits, signs};
 pub use curves::{decode_srgb, encode_srgb, exp2, log2};
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, mask32x16};
-pub use quads::{Places, Quad, bytes, gather, gather_quads, high_products, in_memory, prefetch, spread, store_quads, transpose};
+pub use quads::{Places, Quad, bytes, gather, gather_quads, high_products, in_memory, prefetch, spread, store_quads, transpose, twice};
 
 pub const LANES: usize = 16;
 
@@ -204,15 +208,6 @@ fn is_portable(level: Level) -> bool {
 #[inline(never)]
 fn emulated_fma<S: Simd>(a: F<S>, b: F<S>, c: F<S>) -> F<S> {
     a.mul_add_precise(b, c)
-}
-
-/// The numbers of a mask's set bits, lowest first.
-pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then_some(mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        bit
-    })
 }
 
 /// Makes a scratch array at least this long.

@@ -1,4 +1,4 @@
-//! Moves between records of four words and vectors of sixteen lanes. All of the crate's `unsafe` is here.
+//! Moves between records of four words and vectors of sixteen lanes.
 //!
 //! Four vectors hold sixteen quads: quarter `j` of vector `k` is the quad of lane `4 * j + k`. In that arrangement a
 //! transpose never crosses a quarter, which is the cheap kind of shuffle on every level.
@@ -60,11 +60,14 @@ impl Scattered<'_> {
     #[inline(always)]
     #[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]
     pub fn vector<S: Simd>(self, simd: S, k: usize) -> F<S> {
-        let quads = each!(j < 4, {
-            // SAFETY: no place is above the last, which `within` checked; and any bits are a float.
-            let quad = unsafe { self.first.add(self.places.word(4 * j + k)).cast::<Quad>().read_unaligned() };
-            f32x4::simd_from(simd, quad)
-        });
+        // SAFETY: no place is above the last, which `within` checked; and any bits are a float.
+        let quads = each!(j < 4, unsafe { self.first.add(self.places.word(4 * j + k)).cast::<Quad>().read_unaligned() });
+        #[cfg(target_arch = "x86_64")]
+        if let (Some(avx2), None) = (simd.level().as_avx2(), simd.level().as_avx512()) {
+            let halves = each!(n < 2, fearless_simd::f32x8::simd_from(simd, x86::join(avx2, quads[2 * n], quads[2 * n + 1])));
+            return halves[0].combine(halves[1]);
+        }
+        let quads = each!(j < 4, f32x4::simd_from(simd, quads[j]));
         quads[0].combine(quads[1]).combine(quads[2].combine(quads[3]))
     }
 }
@@ -153,70 +156,6 @@ pub fn high_products<S: Simd>(a: I<S>, b: I<S>) -> I<S> {
     (((a & 0xffff) * (b & 0xffff) >> 16) | ((a >> 16) * (b >> 16) & 0xffff_0000)).bitcast()
 }
 
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::cast;
-    use fearless_simd::Level;
-
-    type Words = [f32; 16];
-
-    #[inline(always)]
-    pub fn zip_quarters(level: Level, a: Words, b: Words) -> Option<[Words; 2]> {
-        match (level.as_avx512(), level.as_avx2()) {
-            (Some(avx512), _) => Some(zip_512(avx512, a, b)),
-            (_, Some(avx2)) => Some(zip_256(avx2, a, b)),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn high_products(level: Level, a: [i32; 16], b: [i32; 16]) -> Option<[i32; 16]> {
-        match (level.as_avx512(), level.as_avx2()) {
-            (Some(avx512), _) => Some(high_512(avx512, a, b)),
-            (_, Some(avx2)) => Some(high_256(avx2, a, b)),
-            _ => None,
-        }
-    }
-
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn high_512(level: Avx512, a: [i32; 16], b: [i32; 16]) -> [i32; 16] {
-            cast(_mm512_mulhi_epu16(cast(a), cast(b)))
-        }
-    );
-
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn high_256(level: Avx2, a: [i32; 16], b: [i32; 16]) -> [i32; 16] {
-            let ([a0, a1], [b0, b1]): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
-            cast([_mm256_mulhi_epu16(a0, b0), _mm256_mulhi_epu16(a1, b1)])
-        }
-    );
-
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn zip_512(level: Avx512, a: Words, b: Words) -> [Words; 2] {
-            let (a, b) = (cast(a), cast(b));
-            cast([_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b)])
-        }
-    );
-
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn zip_256(level: Avx2, a: Words, b: Words) -> [Words; 2] {
-            let ([a0, a1], [b0, b1]): ([__m256; 2], [__m256; 2]) = (cast(a), cast(b));
-            cast([
-                _mm256_unpacklo_ps(a0, b0),
-                _mm256_unpacklo_ps(a1, b1),
-                _mm256_unpackhi_ps(a0, b0),
-                _mm256_unpackhi_ps(a1, b1),
-            ])
-        }
-    );
-}
-
 /// Starts fetching an element into the cache. The index may be out of range.
 #[inline(always)]
 #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "the intrinsic takes a pointer"))]
@@ -239,4 +178,10 @@ pub fn spread<S: Simd>(vector: F<S>, word: usize) -> F<S> {
 #[inline(always)]
 pub fn bytes<S: Simd>(simd: S, indices: [u8; 16]) -> u8x64<S> {
     u8x64::block_splat(indices.simd_into(simd))
+}
+
+/// The lower half of each word, in both its halves.
+#[inline(always)]
+pub fn twice<S: Simd>(words: I<S>) -> I<S> {
+    words.swizzle_dyn_within_blocks(bytes(words.simd, [0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13]))
 }

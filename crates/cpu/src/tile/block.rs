@@ -21,14 +21,24 @@ pub struct Block<S: Simd> {
 impl<S: Simd> Block<S> {
     #[inline(always)]
     pub fn new(simd: S, number: usize) -> Self {
-        let [left, top] = corner(number);
-        Self { number: number % BLOCKS, x: (simd.lanes() & 3) + left as i32, y: (simd.lanes() >> 2) + top as i32 }
+        static PIXELS: [[Lanes; 2]; SIDE] = {
+            let (mut pixels, mut entry) = ([[Lanes([0; LANES]); 2]; SIDE], 0);
+            while entry < SIDE * LANES {
+                let (block, lane) = (entry / LANES, entry % LANES);
+                (pixels[block][0].0[lane], pixels[block][1].0[lane]) = ((4 * block + lane % 4) as _, (4 * block + lane / 4) as _);
+                entry += 1;
+            }
+            pixels
+        };
+        // Both halves have the same columns, which saves work where a vector takes two registers.
+        let columns = simd.load(&PIXELS[number % SIDE][0].0).split().0;
+        Self { number: number % BLOCKS, x: columns.combine(columns), y: simd.load(&PIXELS[number / SIDE % SIDE][1].0) }
     }
 }
 
 /// The first pixel of a block.
 #[inline(always)]
-pub fn corner(block: usize) -> [usize; 2] {
+pub const fn corner(block: usize) -> [usize; 2] {
     [block % SIDE * 4, block / SIDE * 4]
 }
 
@@ -39,6 +49,12 @@ where
     T: Copy + std::ops::BitAnd<i32, Output = T> + std::ops::Shl<u32, Output = T> + std::ops::BitOr<Output = T>,
 {
     (x & 3) | ((y & 3) << 2) | ((x & !3) << 2) | ((y & !3) << TILE.ilog2())
+}
+
+/// The pixels of some slots, whose higher bits do not count.
+#[inline(always)]
+pub fn column_and_row<S: Simd>(slots: I<S>) -> [F<S>; 2] {
+    [((slots & 3) | ((slots >> 2) & 28)).float(), (((slots >> 2) & 3) | ((slots >> 5) & 28)).float()]
 }
 
 /// A bit for each block that holds any of these columns and rows, the last ones included.

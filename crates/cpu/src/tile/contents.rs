@@ -15,8 +15,6 @@ pub struct Contents {
     /// Each one's number within its draw.
     pub triangles: Vec<i32>,
     pub runs: Vec<Run>,
-    /// How many are ranked and fat.
-    pub fat: usize,
     /// The places that hold a piece of a triangle, in order.
     pieces: Vec<(usize, Piece)>,
     keys: Vec<u64>,
@@ -39,7 +37,6 @@ impl Contents {
     pub fn collect<S: Simd>(&mut self, simd: S, front: &Front, tile: usize) {
         self.runs.clear();
         self.pieces.clear();
-        self.fat = 0;
         kernel!(simd, {
             let mut count = 0;
             for list in front.bins().iter().map(|bins| &bins.lists[tile]) {
@@ -53,9 +50,8 @@ impl Contents {
                         let piece = bins.pieces[entry.first as usize];
                         self.triangles[count] = piece.triangle;
                         self.pieces.push((count, piece));
-                        (count, self.fat) = (count + 1, self.fat + usize::from(entry.fat));
+                        count += 1;
                     } else {
-                        self.fat += (entry.lanes & entry.fat).count_ones() as usize;
                         let lanes = M::from_bitmask(simd, entry.lanes.into());
                         count += (simd.lanes() + entry.first as i32).pack_into(lanes, &mut self.triangles[count..]);
                     }

@@ -3,33 +3,34 @@
 mod block;
 mod canvas;
 mod contents;
-mod large;
-mod lists;
+mod coverage;
+mod fragments;
 mod opaque;
+mod patches;
 mod planes;
+mod ranked;
+mod reach;
 mod resolve;
 mod setup;
-mod spans;
+mod short;
 mod stream;
 mod target;
-mod veil;
 mod visible;
 
-pub use block::{Block, any, corner};
+pub use block::{BLOCKS, Block, any, corner};
 pub use canvas::Canvas;
 pub use contents::Contents;
-use large::LargeTriangles;
-pub use large::{BlockRow, BlockRows, Large};
-pub use lists::{Link, Lists, PLACE};
+pub use coverage::{Coverage, covered_pixels};
+pub use fragments::{Fragments, Source, Words, locate};
+use stream::Stream;
 use opaque::{Owners, Queue};
+pub use patches::{BLOCK_BITS, Patches};
 use pellucid_frame::Compare;
 pub use planes::{LEAST_RANK, Planes};
+use reach::Reach;
 use resolve::Resolver;
 use setup::Batch;
-use spans::Spans;
-use stream::Stream;
 pub use target::{Depths, Target, passes_depth};
-pub use veil::Veil;
 use visible::Visible;
 
 use crate::front::Front;
@@ -41,9 +42,6 @@ use crate::simd::*;
 /// Pixels along each side of a tile.
 pub const TILE: usize = 32;
 pub const TILE_PIXELS: usize = TILE * TILE;
-
-/// A triangle this fat fills blocks well enough to be shaded by them.
-pub const FAT: f32 = 3.5;
 
 /// Columns and rows of a tile, from the first to just past the last.
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +80,6 @@ pub struct Pass<'a, const N: usize> {
     pub offsets: [[i32; 2]; N],
     /// The same in pixels.
     pub shifts: [[f32; 2]; N],
-    /// Ranked triangles this fat count as large.
-    pub fatness: f32,
     /// Whether fragments are blended by their own states, because not all of the tile's have the plain form.
     pub replays: bool,
     /// Whether ranked fragments take the depth test only as they are blended, each its own.
@@ -93,19 +89,11 @@ pub struct Pass<'a, const N: usize> {
     /// Whether there are depths to test against, and whether ranked triangles are worth dropping by them.
     pub has_depth: bool,
     pub culls: bool,
-    /// Whether any ranked draw has an alpha test.
-    pub discards: bool,
 }
 
 impl<const N: usize> Pass<'_, N> {
     fn job<'a>(&'a self, draw: &'a DrawPlan, records: &'a [Quad]) -> Job<'a> {
         Job { plan: self.plan, draw, records, origin: self.origin }
-    }
-
-    /// The test that a block's ranked fragments must take before they are ordered.
-    #[inline(always)]
-    pub fn early_test<S: Simd>(&self, target: &Target<S>, block: &Block<S>) -> Compare {
-        if self.plan.always_tests || target.drawn >> block.number & 1 != 0 { self.depth_func } else { Compare::Always }
     }
 }
 
@@ -120,10 +108,10 @@ pub struct Worker<S: Simd> {
     owners: Owners,
     queue: Queue<S>,
     visible: Visible,
-    spans: Spans,
+    reach: Box<Reach>,
+    patches: Patches,
     stream: Stream<S>,
-    lists: Lists,
-    large: LargeTriangles,
+    fragments: Fragments,
     resolver: Resolver<S>,
     pub canvas: Canvas<S>,
     pub findings: Findings,
@@ -141,10 +129,10 @@ impl<S: Simd> Worker<S> {
             owners: Owners::default(),
             queue: Queue::new(simd),
             visible: Visible::new(),
-            spans: Spans::new(),
+            reach: bytemuck::zeroed_box(),
+            patches: Patches::new(),
             stream: Stream::new(simd),
-            lists: Lists::new(),
-            large: LargeTriangles::default(),
+            fragments: Fragments::default(),
             resolver: Resolver::new(simd),
             canvas: Canvas::new(simd),
             findings: Findings::default(),
@@ -189,25 +177,13 @@ impl<S: Simd> Worker<S> {
     ) {
         let unranked = self.contents.runs.partition_point(|run| !plan.draws[run.draw].is_ranked());
         let ranked = self.contents.runs[unranked..].iter().map(|run| run.of(plan));
-        let (mut replays, mut discards, mut func, mut tests_late, mut triangles) =
-            (false, false, None, plan.tests_late, 0);
+        let (mut replays, mut func, mut tests_late) = (false, None, plan.tests_late);
         let has_depth = unranked > 0 || plan.always_tests;
-        for (draw, places) in ranked {
+        for (draw, _) in ranked {
             replays |= !draw.compose.is_plain();
-            discards |= draw.draw.state.alpha_test.is_some();
             tests_late |= has_depth && *func.get_or_insert(draw.depth_func) != draw.depth_func;
-            triangles += places.len();
         }
         let depth_func = func.filter(|_| !tests_late).unwrap_or(Compare::Always);
-        // A block with both kinds costs more than either, so where one kind prevails it takes in the other.
-        let (fat, thin) = (self.contents.fat, triangles.saturating_sub(self.contents.fat));
-        let fatness = if thin <= fat * N.isqrt() {
-            f32::NEG_INFINITY
-        } else if fat * 8 < thin {
-            4.0 * FAT
-        } else {
-            FAT
-        };
         for &offsets in passes {
             let shifts = offsets.map(|offset| offset.map(|sixteenths| sixteenths as f32 / 16.0));
             let replays = replays || tests_late;
@@ -218,13 +194,11 @@ impl<S: Simd> Worker<S> {
                 window,
                 offsets,
                 shifts,
-                fatness,
                 replays,
                 tests_late,
                 depth_func,
                 has_depth,
                 culls: unranked > 0 && !tests_late,
-                discards,
             };
             self.target.clear(&pass);
             if unranked > 0 {
@@ -236,51 +210,5 @@ impl<S: Simd> Worker<S> {
                 self.draw_ranked(pass, unranked);
             }
         }
-    }
-
-    /// Draws the runs from `first` on, in parts of the window if their fragments exceed the budget.
-    fn draw_ranked<const N: usize>(&mut self, pass: Pass<N>, first: usize) {
-        self.lists.clear();
-        self.large.clear();
-        if (first..self.contents.runs.len()).all(|run| self.keep_run(&pass, run)) {
-            return self.resolve(&pass);
-        }
-        pass.window.halves().into_iter().flatten().for_each(|window| self.draw_ranked(Pass { window, ..pass }, first));
-    }
-
-    /// Keeps a run of ranked triangles, unless it exceeds the budget: the large ones whole, and the others as fragments.
-    fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) -> bool {
-        let (draw, places) = self.contents.runs[run].of(pass.plan);
-        // The place of the stream's first record. Records are used again once their fragments are shaded.
-        let mut base = places.start;
-        for first in places.clone().step_by(LANES) {
-            let (record, batch) = (first - base, &mut self.batch);
-            if batch.set_up(pass, draw, &self.contents, first..places.end, &mut self.planes)
-                && (!pass.culls || batch.drop_hidden::<N>(&mut self.target))
-            {
-                let has_spans =
-                    batch.live != batch.large && self.spans.cut(pass, batch, batch.live & !batch.large, record);
-                if has_spans {
-                    self.stream.extend::<N>(&self.spans);
-                }
-                let records = self.stream.records(draw, record);
-                if has_spans || batch.large != 0 {
-                    batch.write_records(pass.plan, draw, &self.contents, first..places.end, records);
-                }
-                if batch.large != 0 {
-                    self.large.add(pass, self.contents.runs[run].draw, batch, first, &self.planes, records);
-                }
-            }
-            if self.stream.is_full(record + LANES) || first + LANES >= places.end {
-                for fragments in self.stream.drain() {
-                    self.stream.shade(pass, draw, &mut self.shader, fragments.clone());
-                    if !self.lists.add(pass, draw, &self.stream, fragments, base) {
-                        return false;
-                    }
-                }
-                base = first + LANES;
-            }
-        }
-        true
     }
 }

@@ -1,7 +1,6 @@
 //! What orders the fragments of each triangle, by its place in the tile's contents.
 
 use super::Pass;
-use crate::plan::MARGIN_OF_RANK;
 use crate::simd::*;
 
 /// Ranks are kept above this, so that 0 can stand for no fragment.
@@ -22,25 +21,20 @@ impl Planes {
         if pass.plan.ranks_by_depth { &self.depths } else { &self.ranks }
     }
 
-    /// Stores sixteen triangles' planes. Their rank, if it is not their depth, is the same all over each.
+    /// Stores sixteen triangles' planes.
     #[inline(always)]
     pub fn store<S: Simd, const N: usize>(
         &mut self,
         pass: &Pass<N>,
         first: usize,
         depth: [F<S>; 4],
-        rank: Option<F<S>>,
+        rank: [F<S>; 4],
     ) {
         grow(&mut self.depths, first + LANES, [0.0; 4]);
         store_quads(depth, &mut self.depths[first..], 1);
         if !pass.plan.ranks_by_depth {
-            let level = depth[0].simd.f(0.0);
-            let plane = match rank {
-                Some(rank) => [rank, level, level, rank * MARGIN_OF_RANK],
-                None => depth,
-            };
             grow(&mut self.ranks, first + LANES, [0.0; 4]);
-            store_quads(plane, &mut self.ranks[first..], 1);
+            store_quads(rank, &mut self.ranks[first..], 1);
         }
     }
 }

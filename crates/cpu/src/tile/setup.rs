@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use pellucid_frame::Compare;
 
-use super::block::blocks_within;
-use super::{Contents, Pass, Planes, Target};
+use super::block::{Block, blocks_within};
+use super::short::{SHORT, ShortEdges};
+use super::{Contents, LEAST_RANK, Pass, Planes, Target};
 use crate::front::{Corners, Footprint};
-use crate::plan::{DepthMap, DrawPlan, LEAST_DEPTH, Plan, ROUNDING, Rank, Route};
+use crate::plan::{DepthMap, DrawPlan, LEAST_DEPTH, MARGIN_OF_RANK, Plan, ROUNDING, Rank, Route};
 use crate::shade::{Faces, in_view};
 use crate::simd::*;
 
@@ -18,6 +19,22 @@ pub struct Edge<S: Simd> {
     pub b: I<S>,
     pub c: [I<S>; 4],
 }
+
+/// What bounds the ranks of sixteen triangles within a block, margins included.
+#[derive(Clone, Copy)]
+pub struct Ranks<S: Simd> {
+    /// The rank in the middle of the tile's first block, its steps across and down, and how far it may be from that.
+    pub middle: F<S>,
+    pub across: F<S>,
+    pub down: F<S>,
+    pub half: F<S>,
+    /// Over the whole triangle. These are positive numbers.
+    pub nearest: F<S>,
+    pub farthest: F<S>,
+}
+
+/// A triangle whose area is this many times the width plus the height of its box is likely to fill blocks.
+const FAT: f32 = 3.5;
 
 pub struct Batch<S: Simd> {
     /// A left edge, a right edge, and one that may be either or level.
@@ -31,16 +48,19 @@ pub struct Batch<S: Simd> {
     pub nearest: F<S>,
     /// After [`Batch::drop_hidden`], the blocks of each one's box in which it may show.
     pub open: [u64; LANES],
+    pub ranks: Ranks<S>,
+    /// Where the sample lies that the first of each edge's `c` is for.
+    pub first_shift: [f32; 2],
     faces: Faces<S>,
-    /// A bit for each triangle that may show, for those of them that are large, and for those with a very long edge.
+    /// A bit for each triangle that may show, and for those of them that are fat.
     pub live: u64,
-    pub large: u64,
-    pub long: u64,
+    pub fat: u64,
+    is_short: bool,
 }
 
 impl<S: Simd> Batch<S> {
     pub fn blank(simd: S) -> Self {
-        let (zero, zeros) = (simd.i(0), [simd.f(0.0); 3]);
+        let (zero, none, zeros) = (simd.i(0), simd.f(0.0), [simd.f(0.0); 3]);
         let faces = Faces { vertex: [zero; 3], x: zeros, y: zeros, depth: zeros, area: zeros[0], back: zero };
         let edges = [Edge { a: zero, b: zero, c: [zero; 4] }; 3];
         Self {
@@ -51,10 +71,12 @@ impl<S: Simd> Batch<S> {
             bottom: zero,
             nearest: zeros[0],
             open: [0; LANES],
+            ranks: Ranks { middle: none, across: none, down: none, half: none, nearest: none, farthest: none },
+            first_shift: [0.0; 2],
             faces,
             live: 0,
-            large: 0,
-            long: 0,
+            fat: 0,
+            is_short: false,
         }
     }
 
@@ -82,14 +104,14 @@ impl<S: Simd> Batch<S> {
             }
             corners.widen(draw, triangle);
             let mut footprint = Footprint::new(pass.plan, &corners);
-            let (window, origin, large) = (pass.window, pass.origin, footprint.is_fatter(pass.fatness).to_bitmask());
+            let (window, origin, fat) = (pass.window, pass.origin, footprint.is_fatter(FAT).to_bitmask());
             let live = footprint
                 .confine(each!(k < 2, origin[k] + window.start[k]), each!(k < 2, origin[k] + window.end[k] - 1));
             self.live = (live & simd.first(places.len())).to_bitmask();
             if self.live == 0 {
                 return false;
             }
-            self.large = self.live & large;
+            (self.fat, self.first_shift) = (self.live & fat, pass.shifts[0]);
             (self.left, self.right) = (footprint.left - origin[0], footprint.right - origin[0]);
             (self.top, self.bottom) = (footprint.top - origin[1], footprint.bottom - origin[1]);
             (self.faces.vertex, self.faces.depth) = (corners.vertex, corners.depth);
@@ -102,14 +124,31 @@ impl<S: Simd> Batch<S> {
                 Route::Ranked(Rank::FaceCenter) => Some(nearness_of_center(draw, corners.vertex)),
                 _ => None,
             };
-            if pass.has_depth {
-                let DepthMap { scale, offset } = draw.depth;
-                let can_hide = scale > 0.0 && matches!(draw.depth_func, Compare::Less | Compare::Lequal);
-                // A covered sample lies at most a hundredth of a pixel outside the corners.
-                let slack = (depth[1].abs() + depth[2].abs()).fma(0.01, depth[3] * 2.0);
-                let nearest = corners.depth[0].max(corners.depth[1]).max(corners.depth[2]).fma(scale, offset) + slack;
-                self.nearest =
-                    if can_hide { nearest.at_most(f32::INFINITY).at_least(0.0) } else { simd.f(f32::INFINITY) };
+            let DepthMap { scale, offset } = draw.depth;
+            // A covered sample lies at most a hundredth of a pixel outside the corners.
+            let slack = (depth[1].abs() + depth[2].abs()).fma(0.01, depth[3] * 2.0);
+            let ends = each!(k < 3, corners.depth[k].fma(scale, offset));
+            let ends = [ends[0].max(ends[1]).max(ends[2]) + slack, ends[0].min(ends[1]).min(ends[2]) - slack];
+            let can_hide = scale > 0.0 && matches!(draw.depth_func, Compare::Less | Compare::Lequal);
+            self.nearest = if can_hide { ends[0].at_most(f32::INFINITY).at_least(0.0) } else { simd.f(f32::INFINITY) };
+            let level = simd.f(0.0);
+            let (rank, ends) = match rank {
+                Some(rank) => (
+                    [rank, level, level, rank * MARGIN_OF_RANK],
+                    [rank * (1.0 + 2.0 * MARGIN_OF_RANK), rank * (1.0 - 2.0 * MARGIN_OF_RANK)],
+                ),
+                None => (depth, ends),
+            };
+            if draw.is_ranked() {
+                let ([start, across, down, margin], reach) = (rank, if N == 1 { 1.5 } else { 2.0 });
+                self.ranks = Ranks {
+                    middle: (across + down).fma(1.5, start),
+                    across,
+                    down,
+                    half: (across.abs() + down.abs()).fma(reach, margin * 1.5),
+                    nearest: ends[0].at_most(f32::MAX).at_least(LEAST_RANK),
+                    farthest: ends[1].at_least(LEAST_RANK).at_most(f32::MAX),
+                };
             }
             planes.store(pass, first, depth, rank);
             self.set_edges(pass, &footprint);
@@ -127,7 +166,7 @@ impl<S: Simd> Batch<S> {
                 self.open[lane] = self.blocks(lane) & target.open_to(simd, self.nearest[lane]);
                 self.live &= !(u64::from(self.open[lane] == 0) << lane);
             }
-            self.large &= self.live;
+            self.fat &= self.live;
             self.live != 0
         })
     }
@@ -136,6 +175,22 @@ impl<S: Simd> Batch<S> {
     #[inline(always)]
     pub fn blocks(&self, lane: usize) -> u64 {
         blocks_within([self.left[lane], self.top[lane]], [self.right[lane], self.bottom[lane]])
+    }
+
+    #[inline(always)]
+    pub fn short_edges<const N: usize>(&self) -> Option<ShortEdges<S, N>> {
+        if self.is_short { Some(ShortEdges::new(&self.edges)) } else { None }
+    }
+
+    /// For each sample of a block's pixels, a number that is negative where it is outside a triangle.
+    #[inline(always)]
+    pub fn outside<const N: usize>(&self, lane: usize, block: &Block<S>) -> [I<S>; N] {
+        let edges = &self.edges;
+        let values = each!(k < 3, block.x * edges[k].a[lane] + block.y * edges[k].b[lane]);
+        each!(s < N, {
+            let [first, second, third] = each!(k < 3, values[k] + edges[k].c[s][lane]);
+            first | second | third
+        })
     }
 
     pub fn write_records(
@@ -154,8 +209,6 @@ impl<S: Simd> Batch<S> {
     fn set_edges<const N: usize>(&mut self, pass: &Pass<N>, footprint: &Footprint<S>) {
         /// Further inside or outside than this, the whole tile is.
         const FAR: f32 = 1e9;
-        /// Beyond this length in subpixels, a float can misplace the end of a span.
-        const LONG: i32 = 3 << 14;
         let (simd, Footprint { x, y, area, .. }) = (self.top.simd, footprint);
         let flip = area.bits() >> 31;
         let mut sides = each!(k < 3, {
@@ -169,9 +222,9 @@ impl<S: Simd> Batch<S> {
                 (each!(n < 4, swaps.select(second[n], first[n])), each!(n < 4, swaps.select(first[n], second[n])));
         }
         let length = sides[0][0].max(-sides[1][0]).max(sides[0][1].abs().max(sides[1][1].abs()).max(sides[2][1].abs()));
-        self.long = length.simd_gt(LONG).to_bitmask() & self.live;
         // A short edge starts near enough to the tile for its exact value to fit 32 bits.
-        let is_short = length.simd_gt(1 << 14).to_bitmask() & self.live == 0;
+        let is_short = length.simd_gt(SHORT).to_bitmask() & self.live == 0;
+        self.is_short = is_short;
         for (edge, [a, b, x, y]) in self.edges.iter_mut().zip(sides) {
             // A sample exactly on an edge belongs to the triangle whose left or top edge that is.
             let bias = (a + a - b.simd_gt(0).to_vector() - 1) >> 31;

@@ -1,47 +1,38 @@
-//! Small ranked triangles' fragments, packed sixteen to a row whatever their triangles, so that they fill every lane.
+//! Feeds one draw's patches to the shader.
+//!
+//! A patch that nearly fills its block is one row. The fragments of the others are packed sixteen to a row, whatever
+//! their triangles, so that they fill every lane. A triangle that is one colour all over is a single fragment.
 
-use std::ops::Range;
-
-use fearless_simd::i32x8;
-
-use super::spans::{COVERED, EVERY_BYTE, LONGEST, Spans};
-use super::{Pass, TILE, TILE_PIXELS};
+use super::block::{Block, column_and_row};
+use super::coverage::covered_pixels;
+use super::fragments::{FLAT, Fragments, WHOLE};
+use super::patches::Patches;
+use super::reach::{MOST_VISITS, RECORD_BIT, RECORDS, Visit};
+use super::{Pass, TILE_PIXELS};
 use crate::plan::DrawPlan;
 use crate::shade::{RUN, Row, Shaded, Shader};
 use crate::simd::*;
 
-/// How many fragments wait before they are shaded, and from how many triangles at most.
-const WAITING: usize = 512;
-const RECORDS: usize = 128;
-
+/// How many fragments wait before they are shaded.
+const WAITING: usize = 1024;
 /// Enough for one more batch that covers the tile sixteen times.
 const CAPACITY: usize = (WAITING + LANES * TILE_PIXELS).next_power_of_two();
-
-/// A fragment's code has its column, row and record in the three lowest bytes, and [`COVERED`] bits.
-#[inline(always)]
-pub fn column_and_row<S: Simd>(code: I<S>) -> [I<S>; 2] {
-    [code & (TILE as i32 - 1), (code >> 8) & (TILE as i32 - 1)]
-}
-
-#[inline(always)]
-pub fn record_of<S: Simd>(code: I<S>) -> I<S> {
-    (code >> 16) & (RECORDS as i32 - 1)
-}
-
-/// A code's covered samples, as the four highest bits.
-#[inline(always)]
-pub fn samples_of<S: Simd, const N: usize>(code: I<S>) -> I<S> {
-    if N == 1 { code.simd.i(1 << 28) } else { ((code & COVERED) * 0x0020_4081) & (0xf << 28) }
-}
+/// A patch with this many pixels takes a whole row.
+const DENSE: i32 = 12;
 
 pub struct Stream<S: Simd> {
-    pub simd: S,
-    pub codes: Box<[i32; CAPACITY + LANES]>,
+    simd: S,
+    /// See [`Visit`].
+    codes: Box<[i32; CAPACITY + LANES]>,
     count: usize,
+    /// The numbers and the visits of the patches that take whole rows.
+    dense: Box<[[i32; 2 * MOST_VISITS]; 2]>,
+    dense_count: usize,
+    /// For each of a batch's patches, the pixels to pack.
+    pixels: Box<[i32; MOST_VISITS]>,
     records: Vec<Quad>,
-    /// The rows that were shaded last.
     rows: [Row<S>; RUN],
-    pub shaded: [Shaded<S>; RUN],
+    shaded: [Shaded<S>; RUN],
 }
 
 impl<S: Simd> Stream<S> {
@@ -50,6 +41,9 @@ impl<S: Simd> Stream<S> {
             simd,
             codes: bytemuck::zeroed_box(),
             count: 0,
+            dense: bytemuck::zeroed_box(),
+            dense_count: 0,
+            pixels: bytemuck::zeroed_box(),
             records: Vec::new(),
             rows: [Row::blank(simd); RUN],
             shaded: [Shaded::blank(simd); RUN],
@@ -58,7 +52,7 @@ impl<S: Simd> Stream<S> {
 
     /// Whether it must be drained before a batch whose records would start here.
     pub fn is_full(&self, record: usize) -> bool {
-        self.count >= WAITING || record >= RECORDS
+        self.count + self.dense_count * LANES >= WAITING || record >= RECORDS
     }
 
     /// Room for a batch's records.
@@ -67,54 +61,84 @@ impl<S: Simd> Stream<S> {
         &mut self.records[first * draw.layout.stride()..]
     }
 
-    /// Adds the pixels of a batch's spans.
+    /// Adds one fragment for each triangle of the latest patches, whose records start at `record`.
     #[inline(never)]
-    pub fn extend<const N: usize>(&mut self, spans: &Spans) {
-        let (simd, codes, mut count) = (self.simd, &mut *self.codes, self.count);
-        self.count = kernel!(simd, {
-            let steps = simd.lanes().split().0;
-            let [starts, from, to] = spans.words();
-            for ((&start, &from), &to) in starts.iter().zip(from).zip(to) {
-                let mut pixels: i32x8<S> = steps + start;
-                if N > 1 {
-                    pixels |= (steps * EVERY_BYTE + from) & !(steps * EVERY_BYTE + to) & COVERED;
+    pub fn extend_flat(&mut self, patches: &mut Patches, record: usize, shaded: &Fragments) {
+        let (start, first) = (patches.len() - patches.latest.count, shaded.len() + self.count);
+        for (code, record) in self.codes[self.count..][..LANES].iter_mut().zip(record as i32..) {
+            *code = record << RECORD_BIT;
+        }
+        self.count += LANES;
+        for (quad, &visit) in patches.quads[start..].iter_mut().zip(&patches.latest.visits[..patches.latest.count]) {
+            quad[3] = FLAT | (first + Visit(visit).lane()) as i32;
+        }
+    }
+
+    /// Adds the fragments of the latest patches.
+    #[inline(never)]
+    pub fn extend<const N: usize>(&mut self, patches: &mut Patches, shaded: &mut Fragments) {
+        let Self { simd, codes, count: total, dense, dense_count, pixels, .. } = self;
+        let (simd, latest, start) = (*simd, &*patches.latest, patches.len() - patches.latest.count);
+        let (quads, known) = (&mut patches.quads[start..][..latest.count], shaded.len());
+        shaded.has_varied = true;
+        kernel!(simd, {
+            for first in (0..latest.count).step_by(LANES) {
+                let covered = covered_pixels::<_, N>(latest.covered::<S, N>(simd, first));
+                let is_dense = covered.count_ones().simd_gt(DENSE - 1) & simd.first(latest.count - first);
+                covered.only(!is_dense).store_slice(&mut pixels[first..][..LANES]);
+                if is_dense.any_true() {
+                    (simd.lanes() + (start + first) as i32).pack_into(is_dense, &mut dense[0][*dense_count..]);
+                    *dense_count += simd.load(&latest.visits[first..]).pack_into(is_dense, &mut dense[1][*dense_count..]);
                 }
-                pixels.store_slice(&mut codes[count % CAPACITY..][..LONGEST]);
-                count += (start >> 24) as usize;
             }
-            count
-        });
+            let (codes, mut count) = (&mut **codes, *total);
+            for ((quad, &visit), &pixels) in quads.iter_mut().zip(&latest.visits).zip(&**pixels) {
+                let (codes, [upper, lower, ..]) = (&mut codes[count % CAPACITY..][..LANES], pixels.to_le_bytes());
+                (positions(simd, upper) + visit).store_slice(&mut codes[..8]);
+                (positions(simd, lower) + visit + 8).store_slice(&mut codes[upper.count_ones() as usize..][..8]);
+                quad[3] = (known + count) as i32;
+                count += pixels.count_ones() as usize;
+            }
+            *total = count;
+        })
     }
 
-    /// Empties the stream, and returns the ranges in which [`Stream::shade`] takes what it held.
-    pub fn drain(&mut self) -> impl Iterator<Item = Range<usize>> + use<S> {
-        runs(0..std::mem::take(&mut self.count))
-    }
-
-    /// Fills `shaded` from at most a run of fragments.
+    /// Shades all that waits.
     #[inline(never)]
-    pub fn shade<const N: usize>(
+    pub fn drain<const N: usize>(
         &mut self,
         pass: &Pass<N>,
         draw: &DrawPlan,
         shader: &mut Shader<S>,
-        fragments: Range<usize>,
+        patches: &mut Patches,
+        out: &mut Fragments,
     ) {
-        let (simd, count) = (self.simd, fragments.len().div_ceil(LANES));
-        let (codes, rows) = (self.codes[fragments.start..].as_chunks::<LANES>().0, &mut self.rows[..count]);
-        let job = &pass.job(draw, &self.records);
+        let Self { simd, codes, count, dense, dense_count, records, rows, shaded, .. } = self;
+        let (simd, job, stride) = (*simd, &pass.job(draw, records), draw.layout.stride());
+        let (count, dense_count) = (std::mem::take(count), std::mem::take(dense_count));
+        // Stale codes could put the last row's spare lanes on other levels of a texture.
+        let last = codes[count.saturating_sub(1)];
+        codes[count..][..LANES].fill(last);
         kernel!(simd, {
-            for (row, codes) in rows.iter_mut().zip(codes) {
-                let (code, [x, y]) = (simd.load(codes), column_and_row(simd.load(codes)));
-                (row.x, row.y, row.records) =
-                    (x.float(), y.float(), job.places(record_of(code) * draw.layout.stride() as i32));
+            for codes in codes[..count.next_multiple_of(LANES)].as_chunks::<LANES>().0.chunks(RUN) {
+                for (row, codes) in rows.iter_mut().zip(codes) {
+                    let code = simd.load(codes);
+                    ([row.x, row.y], row.shared) = (column_and_row(code), None);
+                    row.records = job.places(((code >> RECORD_BIT) & (RECORDS as i32 - 1)) * stride as i32);
+                }
+                shader.shade(job, &rows[..codes.len()], shaded);
+                out.add(pass, draw, &shaded[..codes.len()]);
             }
-        });
-        shader.shade(job, &self.rows[..count], &mut self.shaded);
+            for (numbers, visits) in dense[0][..dense_count].chunks(RUN).zip(dense[1].chunks(RUN)) {
+                for (((row, &number), &visit), at) in rows.iter_mut().zip(numbers).zip(visits).zip((out.len()..).step_by(LANES)) {
+                    let block = Block::new(simd, Visit(visit).block());
+                    (row.x, row.y) = (block.x.float(), block.y.float());
+                    row.shared = Some((Visit(visit).record() * stride) as u32);
+                    patches.quads[number as usize][3] = WHOLE | at as i32;
+                }
+                shader.shade(job, &rows[..numbers.len()], shaded);
+                out.add(pass, draw, &shaded[..numbers.len()]);
+            }
+        })
     }
-}
-
-/// Cuts fragments into as many at a time as the shader takes.
-pub fn runs(fragments: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    fragments.clone().step_by(RUN * LANES).map(move |first| first..fragments.end.min(first + RUN * LANES))
 }

@@ -70,6 +70,11 @@ impl<S: Simd> Target<S> {
     }
 
     #[inline(always)]
+    pub fn simd(&self) -> S {
+        self.depths[0].simd
+    }
+
+    #[inline(always)]
     pub fn depths<const N: usize>(&self, block: usize) -> &[F<S>; N] {
         &self.depths.as_chunks().0[block % BLOCKS]
     }

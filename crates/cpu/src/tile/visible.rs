@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::stream::runs;
+use super::block::column_and_row;
 use super::target::NOTHING;
 use super::{Pass, TILE_PIXELS, Target, Worker};
 use crate::plan::DrawPlan;
+use crate::shade::RUN;
 use crate::simd::*;
 
 const CAPACITY: usize = 4 * TILE_PIXELS + LANES;
@@ -102,12 +103,12 @@ impl<S: Simd> Worker<S> {
             (self.simd, &*self.visible.grouped, &mut self.queue, &mut *self.target.colors);
         let (shader, job) = (&mut self.shader, pass.job(draw, &self.owners.records));
         kernel!(simd, {
-            for fragments in runs(fragments) {
+            for first in fragments.clone().step_by(RUN * LANES) {
+                let fragments = first..fragments.end.min(first + RUN * LANES);
                 let rows = &mut queue.rows[..fragments.len().div_ceil(LANES)];
                 for (row, first) in rows.iter_mut().zip(fragments.clone().step_by(LANES)) {
                     let (slots, owner) = (simd.load(&list.slots[first..]), list.owners[first]);
-                    row.x = ((slots & 3) | ((slots >> 2) & 28)).float();
-                    row.y = (((slots >> 2) & 3) | ((slots >> 5) & 28)).float();
+                    [row.x, row.y] = column_and_row(slots);
                     let records =
                         simd.first(fragments.end - first).select(simd.load(&list.owners[first..]), simd.i(owner));
                     row.records = job.places(records);

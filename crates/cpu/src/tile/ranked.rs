@@ -1,0 +1,53 @@
+//! Triangles that blend: they become patches, which are shaded in drawing order and kept until the tile has them all.
+
+use super::{Pass, Worker};
+use crate::shade::has_flat_colors;
+use crate::simd::*;
+
+/// A window whose patches and fragments take more bytes than this is drawn again in parts, down to a single block.
+const BUDGET: usize = 16 << 20;
+
+impl<S: Simd> Worker<S> {
+    /// Draws the runs from `first` on, in parts of the window if they exceed the budget.
+    pub(super) fn draw_ranked<const N: usize>(&mut self, pass: Pass<N>, first: usize) {
+        self.patches.clear();
+        self.fragments.clear();
+        if (first..self.contents.runs.len()).all(|run| self.keep_run(&pass, run)) {
+            return self.resolve(&pass);
+        }
+        pass.window.halves().into_iter().flatten().for_each(|window| self.draw_ranked(Pass { window, ..pass }, first));
+    }
+
+    /// Keeps a run's patches, unless they exceed the budget.
+    fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) -> bool {
+        let Self { contents, batch, planes, target, reach, patches, stream, fragments, shader, .. } = self;
+        let (draw, places) = contents.runs[run].of(pass.plan);
+        let is_flat = has_flat_colors(draw);
+        // The first record of the next batch. Records are used again once their fragments are shaded.
+        let mut record = 0;
+        for first in places.clone().step_by(LANES) {
+            if batch.set_up(pass, draw, contents, first..places.end, planes)
+                && (!pass.culls || batch.drop_hidden::<N>(target))
+            {
+                reach.find::<S, N>(batch, record);
+                if patches.add(pass, (batch, reach), first, planes, target) {
+                    batch.write_records(pass.plan, draw, contents, first..places.end, stream.records(draw, record));
+                    match is_flat {
+                        true => stream.extend_flat(patches, record, fragments),
+                        false => stream.extend::<N>(patches, fragments),
+                    }
+                    record += LANES;
+                }
+            }
+            if record > 0 && (stream.is_full(record) || first + LANES >= places.end) {
+                stream.drain(pass, draw, shader, patches, fragments);
+                record = 0;
+            }
+            let bytes = patches.len() * 32 + fragments.len() * (size_of::<Quad>() << u8::from(pass.replays));
+            if bytes > BUDGET && record == 0 && pass.window.halves().is_some() {
+                return false;
+            }
+        }
+        true
+    }
+}
