@@ -79,12 +79,7 @@ impl Bins {
                     let vertices = each!(k < 3, corners.vertex[k][lane] as usize);
                     clip(plan, draw, screen, planes, triangle[lane], vertices, &mut self.pieces);
                     for piece in known..self.pieces.len() {
-                        self.add_piece(
-                            plan,
-                            draw,
-                            corners,
-                            Entry { first: piece as u32, ..entry },
-                        );
+                        self.add_piece(plan, draw, corners, Entry { first: piece as u32, ..entry });
                     }
                 }
             }

@@ -96,7 +96,9 @@ impl Lineup {
         let total = counts.iter().sum::<i32>() as usize + LANES;
         let Lines { keys, limits, covered: [lows, highs], words, pixels, starts, mask } = lines;
         if keys.len() < total + SPARE {
-            [&mut *keys, limits, lows, highs, words, pixels].into_iter().for_each(|line| line.resize(2 * total + SPARE, 0));
+            [&mut *keys, limits, lows, highs, words, pixels]
+                .into_iter()
+                .for_each(|line| line.resize(2 * total + SPARE, 0));
         }
         *mask = scale.mask;
         kernel!(simd, {
@@ -112,7 +114,8 @@ impl Lineup {
                 (keys[start + count], starts[lane + 1]) = (0, start + count + 1);
             }
             for first in (0..if rows.is_empty() { 0 } else { total }).step_by(LANES) {
-                let [low, high, farthest, source] = gather(&patches.quads, (simd.load(&keys[first..]) & scale.mask) << 2);
+                let [low, high, farthest, source] =
+                    gather(&patches.quads, (simd.load(&keys[first..]) & scale.mask) << 2);
                 let [word, own] = locate::<S, N>(source.bits(), [low.bits(), high.bits()]);
                 let values = [scale.key(farthest.bits()), low.bits(), high.bits(), word, own];
                 for (line, values) in [&mut *limits, lows, highs, words, pixels].into_iter().zip(values) {

@@ -109,12 +109,14 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
         }
         for turn in lines.of(block.number).rev() {
             let (source, extras) = (lines.source(turn), fragments.extras.words());
-            let ([red, green, blue, words], covered) = (extras.of::<S, false>(simd, source), lines.coverage(turn).masks::<S, N>(simd));
+            let ([red, green, blue, words], covered) =
+                (extras.of::<S, false>(simd, source), lines.coverage(turn).masks::<S, N>(simd));
             let word = extras.first(source)[3].to_bits() as i32;
             let state = &plan.replays[word.unsigned_abs() as usize - 1];
             let mut shows = each!(s < N, covered[s] & words.bits().simd_gt(0));
             if pass.tests_late {
-                let Depths { samples, margin } = Depths::on(pass, &planes.depths[lines.origin(turn, patches)[0]], block);
+                let Depths { samples, margin } =
+                    Depths::on(pass, &planes.depths[lines.origin(turn, patches)[0]], block);
                 shows = each!(s < N, test_late(pass, state, shows[s], [samples[s], margin], &mut stored[s]));
             }
             if distinct < N && any(each!(s < N, shows[s] ^ shows[0])) {

@@ -81,7 +81,13 @@ pub struct Sorted<'a, S: Simd, const N: usize> {
 impl Stack {
     /// Lays out the fragments of a block's patches.
     #[inline(never)]
-    pub fn pile<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, (lines, patches): (&Lines, &Patches), fragments: &Fragments, block: &Block<S>) {
+    pub fn pile<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        (lines, patches): (&Lines, &Patches),
+        fragments: &Fragments,
+        block: &Block<S>,
+    ) {
         let (simd, Self { rows, keys, places, .. }) = (block.x.simd, self);
         kernel!(simd, {
             let (mut whole, mut depths) = (0, simd.i(0));
@@ -108,7 +114,10 @@ impl Stack {
                 for (s, covered) in lines.coverage(turn).masks::<S, N>(simd).into_iter().enumerate() {
                     code |= simd.i(1 << (28 + s)).only(covered);
                 }
-                let (colors, mut extras) = (stored(transpose(fragments.colors.words().of::<S, false>(simd, lines.source(turn)))), QuadRow::default());
+                let (colors, mut extras) = (
+                    stored(transpose(fragments.colors.words().of::<S, false>(simd, lines.source(turn)))),
+                    QuadRow::default(),
+                );
                 if pass.replays {
                     let words = fragments.extras.words().of::<S, false>(simd, lines.source(turn));
                     // Only a probe keeps the fragments that failed the alpha test.

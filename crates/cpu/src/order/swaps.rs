@@ -36,7 +36,14 @@ pub struct Swaps {
 
 impl Swaps {
     #[inline(never)]
-    pub fn find<S: Simd, const N: usize>(&mut self, simd: S, pass: &Pass<N>, lines: &Lines, patches: &Patches, ranks: &[Quad]) {
+    pub fn find<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        pass: &Pass<N>,
+        lines: &Lines,
+        patches: &Patches,
+        ranks: &[Quad],
+    ) {
         self.left = None;
         let Some(count) = self.find_pairs::<S, N>(simd, lines) else { return };
         grow(&mut self.swaps, count, Swap::default());
@@ -100,7 +107,8 @@ impl Swaps {
                 let (limit, low, high, mut gap) = (limits[turn], lows[turn], highs[turn], 1);
                 loop {
                     let window = turn + gap..turn + gap + WINDOW;
-                    let [keys, lows, highs] = each!(k < 3, i32x8::from_slice(simd, &[keys, lows, highs][k][window.clone()]));
+                    let [keys, lows, highs] =
+                        each!(k < 3, i32x8::from_slice(simd, &[keys, lows, highs][k][window.clone()]));
                     let shared = if N == 1 { lows & low } else { (lows & low) | (highs & high) };
                     // Only up to the first that is wholly behind, since the next line follows.
                     let reaching = keys.simd_gt(limit).to_bitmask();
@@ -132,5 +140,8 @@ fn ahead<S: Simd, const N: usize>(
     let needed = f32::from_bits((first[3] + second[3]).to_bits() | u32::from(is_later) << 31);
     let [start, across, down] = each!(k < 3, second[k] - first[k]);
     let lag = block.x.float().fma(across, block.y.float().fma(down, start + needed));
-    Coverage::negative(each!(s < N, if N == 1 { lag } else { lag + simd.f(across).fma(shifts[s][0], down * shifts[s][1]) }.bits()))
+    Coverage::negative(each!(
+        s < N,
+        if N == 1 { lag } else { lag + simd.f(across).fma(shifts[s][0], down * shifts[s][1]) }.bits()
+    ))
 }

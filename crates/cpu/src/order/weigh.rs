@@ -19,6 +19,9 @@ const MOST_COVER: f32 = 1.0 - 1.0 / (1 << 20) as f32;
 /// Colours are fetched this many turns before they are needed.
 const AHEAD: usize = 6;
 
+/// The light of all the samples, and the share of what lies behind that shows at each, both with the headroom.
+type Weighed<S, const N: usize> = ([F<S>; 3], [F<S>; N]);
+
 pub struct Weigher<S: Simd> {
     /// What swaps multiply the weights of a patch's samples by. The first are all 1.
     factors: Vec<F<S>>,
@@ -58,7 +61,7 @@ impl<S: Simd> Weigher<S> {
         (lines, swaps): (&Lines, &[Swap]),
         turns: Range<usize>,
         colors: Words,
-    ) -> Option<([F<S>; 3], [F<S>; N])> {
+    ) -> Option<Weighed<S, N>> {
         grow(&mut self.own, turns.len(), 0);
         grow(&mut self.factors, 4 + N * turns.len(), simd.f(1.0));
         let (own, factors) = (&mut self.own[..turns.len()], self.factors.as_chunks_mut::<N>().0);
@@ -77,7 +80,6 @@ impl<S: Simd> Weigher<S> {
         is_finite.then_some((light, through))
     }
 
-    /// The light of all the samples, and the share of what lies behind that shows at each, both with the headroom.
     #[inline(always)]
     fn weigh<const N: usize, const FLAT: bool, const SWAPS: bool>(
         &mut self,
@@ -85,7 +87,7 @@ impl<S: Simd> Weigher<S> {
         lines: &Lines,
         turns: Range<usize>,
         colors: Words,
-    ) -> ([F<S>; 3], [F<S>; N]) {
+    ) -> Weighed<S, N> {
         let (mut light, mut through, count) = ([simd.f(0.0); 3], [simd.f(HEADROOM); N], turns.len());
         let (own, factors) = (&mut self.own[..if SWAPS { count } else { 0 }], self.factors.as_chunks::<N>().0);
         let [words, pixels, lows, highs] = each!(k < 4, {
@@ -96,7 +98,8 @@ impl<S: Simd> Weigher<S> {
                 colors.prefetch(words[turn + AHEAD]);
             }
             let source = Source { word: words[turn], pixels: pixels[turn] };
-            let (color, covered) = (colors.of::<S, FLAT>(simd, source), Coverage([lows[turn], highs[turn]]).masks::<S, N>(simd));
+            let (color, covered) =
+                (colors.of::<S, FLAT>(simd, source), Coverage([lows[turn], highs[turn]]).masks::<S, N>(simd));
             let loss = -if SWAPS { color[3].at_most(MOST_COVER) } else { color[3] };
             let weights = each!(s < N, through[s].only(covered[s]));
             through = each!(s < N, loss.fma(weights[s], through[s]));
@@ -117,7 +120,7 @@ impl<S: Simd> Weigher<S> {
 /// The sum over the samples, with what lies behind.
 #[inline(always)]
 fn over<S: Simd, const N: usize>(
-    (light, through): ([F<S>; 3], [F<S>; N]),
+    (light, through): Weighed<S, N>,
     pass: &Pass<N>,
     target: &Target<S>,
     block: &Block<S>,

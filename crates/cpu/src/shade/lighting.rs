@@ -1,7 +1,7 @@
 //! Punctual lights, and what a surface reflects of them. All of it is in view space.
 
 use super::response::Response;
-use super::surface::Layer;
+use super::surface::{Layer, for_rows};
 use super::{RUN, Shaded};
 use crate::plan::{Lamp, Lighting, NearLamp};
 use crate::simd::*;
@@ -46,21 +46,23 @@ pub fn shine<S: Simd>(
 ) {
     let simd = positions[0][0].simd;
     kernel!(simd, {
-        for (row, (out, position)) in shaded.iter_mut().zip(positions).enumerate() {
-            let (spot, response) = layer.row(row);
-            let (way, strength) = match &lamp.near {
-                None => (each!(k < 3, simd.f(lamp.axis[k])), simd.f(1.0)),
-                Some(near) => reach(near, lamp.axis, position),
-            };
-            let reflected = brdf(spot, response, way, strength);
-            out.add_light(each!(k < 3, reflected[k] * lamp.color[k]), is_first);
+        let (axis, color) = (lamp.axis, lamp.color);
+        if let Some(near) = &lamp.near {
+            for (row, (out, position)) in shaded.iter_mut().zip(positions).enumerate() {
+                let ((spot, response), (way, strength)) = (layer.row(row), reach(near, axis, position));
+                out.add_light(brdf(spot, response, way, strength, color), is_first);
+            }
+            return;
         }
+        for_rows!(layer, (_row, out) in shaded, spot, response => {
+            out.add_light(brdf(spot, response, each!(k < 3, simd.f(axis[k])), simd.f(1.0), color), is_first);
+        });
     })
 }
 
 /// glTF's BRDF times π, and times the light that arrives from `way`.
 #[inline(always)]
-fn brdf<S: Simd>(spot: &Spot<S>, response: &Response<S>, way: [F<S>; 3], strength: F<S>) -> [F<S>; 3] {
+fn brdf<S: Simd>(spot: &Spot<S>, response: &Response<S>, way: [F<S>; 3], strength: F<S>, color: [f32; 3]) -> [F<S>; 3] {
     let incidence = dot(spot.normal, way).at_least(0.0);
     // With h halfway between eye v and light l: (v·h)² = (1 + v·l) / 2, and n·h = (n·v + n·l) / (2 v·h).
     let half2 = dot(spot.to_eye, way).fma(0.5, 0.5).at_least(1e-6);
@@ -73,7 +75,11 @@ fn brdf<S: Simd>(spot: &Spot<S>, response: &Response<S>, way: [F<S>; 3], strengt
     let fresnel = schlick(half2.sqrt());
     let (matte, grazing) =
         (mix(response.dielectric[0], response.dielectric[1], fresnel).fma(-arriving, arriving), gloss * fresnel);
-    each!(k < 3, response.diffuse[k].fma(matte, response.facing[k].fma(gloss - grazing, response.grazing * grazing)))
+    each!(k < 3, {
+        let [diffuse, facing, edge] =
+            each!(n < 3, [response.diffuse[k], response.facing[k], response.grazing][n] * color[k]);
+        diffuse.fma(matte, facing.fma(gloss - grazing, edge * grazing))
+    })
 }
 
 /// The unit direction to the light, and the share of its intensity that arrives.

@@ -71,7 +71,9 @@ impl<S: Simd> Shaded<S> {
 fn composed<S: Simd>([red, green, blue, _]: [F<S>; 4], compose: Option<Compose>, alpha: F<S>) -> [F<S>; 4] {
     let cover = alpha.only(M::splat(alpha.simd, !matches!(compose, Some(Compose::Plain { covers: false, .. }))));
     match compose {
-        Some(Compose::Plain { weighted: true, .. } | Compose::Glass) => [red * alpha, green * alpha, blue * alpha, cover],
+        Some(Compose::Plain { weighted: true, .. } | Compose::Glass) => {
+            [red * alpha, green * alpha, blue * alpha, cover]
+        }
         _ => [red, green, blue, cover],
     }
 }

@@ -22,13 +22,17 @@ impl<S: Simd> Shader<S> {
 
     #[inline(never)]
     fn face_eye(&mut self, job: &Job, rows: &[Row<S>]) {
+        let job = *job;
         let (spots, stored, gaze) =
             (&mut self.layers[0].spots, job.draw.layout.normal, Gaze::new(&job.plan.lighting, job.origin));
         kernel!(self.simd, {
+            // The way to the eye keeps the divider busy while the loads of the normal go on.
             for (row, spot) in rows.iter().zip(&mut *spots) {
+                spot.to_eye = gaze.way_to_eye(row.x, row.y);
                 match stored {
                     Stored::Smooth(at) => with_record!(job, row, record => {
-                        each!(k < 3, spot.normal[k] = record.plane(at + k as u8, row));
+                        let direction = record.direction(at, row);
+                        spot.normal = each!(k < 3, direction[k]);
                     }),
                     Stored::Flat(at) => with_record!(job, row, record => {
                         let quad = record.quad(at);
@@ -37,13 +41,10 @@ impl<S: Simd> Shader<S> {
                     Stored::Absent => {}
                 }
             }
-            if matches!(stored, Stored::Smooth(_)) {
-                for spot in &mut spots[..rows.len()] {
+            for spot in &mut spots[..rows.len()] {
+                if matches!(stored, Stored::Smooth(_)) {
                     spot.normal = normalize(spot.normal);
                 }
-            }
-            for (row, spot) in rows.iter().zip(spots) {
-                spot.to_eye = gaze.way_to_eye(row.x, row.y);
                 spot.facing = dot(spot.normal, spot.to_eye);
             }
         })
@@ -57,9 +58,7 @@ impl<S: Simd> Shader<S> {
         kernel!(self.simd, {
             for ((row, spot), texel) in rows.iter().zip(spots).zip(texels) {
                 let [x, y, z, side] = match job.draw.layout.tangent {
-                    Stored::Smooth(at) => {
-                        with_record!(job, row, record => each!(k < 4, record.plane(at + k as u8, row)))
-                    }
+                    Stored::Smooth(at) => with_record!(job, row, record => record.direction(at, row)),
                     Stored::Flat(at) => with_record!(job, row, record => record.quad(at)),
                     Stored::Absent => continue,
                 };

@@ -2,7 +2,8 @@
 //!
 //! A plane is its value at the tile's first pixel and its steps across and down. A quantity is one quad: its value at
 //! the first corner, and a plane that gives the rest once it is divided by the plane of nearness. A quantity that is the
-//! same at all corners thus stays exact. A direction needs no division, since it is normalised anyway.
+//! same at all corners thus stays exact. A direction needs no division, since it is normalised anyway. It is three quads,
+//! one for each term of its components' planes, and is worked out before they are transposed.
 
 use bytemuck::Pod;
 use glam::DAffine3;
@@ -219,10 +220,10 @@ impl<S: Simd> Writer<'_, S> {
 
     #[inline(always)]
     fn directions<const WIDTH: usize>(&mut self, at: u8, [first, second, third]: &[[F<S>; WIDTH]; 3]) {
-        for k in 0..WIDTH {
-            let [start, across, down] =
-                each!(c < 3, dot(each!(n < 3, self.weights[n][c]), [first[k], second[k], third[k]]));
-            self.quad(at + k as u8, [start, start, across, down]);
+        for term in 0..3 {
+            let weights = each!(n < 3, self.weights[n][term]);
+            let components = each!(k < WIDTH, dot(weights, [first[k], second[k], third[k]]));
+            self.quad(at + term as u8, each!(k < 4, components[k.min(WIDTH - 1)]));
         }
     }
 }
@@ -231,14 +232,11 @@ impl<S: Simd> Writer<'_, S> {
 pub trait Record<S: Simd> {
     fn quad(&self, at: u8) -> [F<S>; 4];
 
-    #[inline(always)]
-    fn plane(&self, at: u8, row: &Row<S>) -> F<S> {
-        on_plane(self.quad(at), row)
-    }
+    fn direction(&self, at: u8, row: &Row<S>) -> [F<S>; 4];
 
     #[inline(always)]
     fn quantities<const WIDTH: usize>(&self, at: u8, row: &Row<S>) -> [F<S>; WIDTH] {
-        let scale = 1.0 / self.plane(0, row);
+        let scale = 1.0 / on_plane(self.quad(0), row);
         each!(k < WIDTH, {
             let quad = self.quad(at + k as u8);
             on_plane(quad, row).fma(scale, quad[0])
@@ -257,12 +255,27 @@ impl<S: Simd> Record<S> for (S, &[Quad]) {
         let quad = &self.1[usize::from(at)];
         each!(k < 4, self.0.f(quad[k]))
     }
+
+    #[inline(always)]
+    fn direction(&self, at: u8, row: &Row<S>) -> [F<S>; 4] {
+        let [start, across, down] = each!(term < 3, &self.1[usize::from(at)..][..3][term]);
+        each!(k < 4, row.x.fma(across[k], row.y.fma(down[k], start[k])))
+    }
 }
 
 impl<S: Simd> Record<S> for (S, &[Quad], &Places) {
     #[inline(always)]
     fn quad(&self, at: u8) -> [F<S>; 4] {
         transpose(self.2.quads(self.0, self.1, 4 * u32::from(at)))
+    }
+
+    #[inline(always)]
+    fn direction(&self, at: u8, row: &Row<S>) -> [F<S>; 4] {
+        let terms = each!(term < 3, self.2.within(self.1, 4 * (u32::from(at) + term as u32)));
+        transpose(each!(k < 4, {
+            let [start, across, down] = each!(term < 3, terms[term].vector(self.0, k));
+            spread(row.x, k).fma(across, spread(row.y, k).fma(down, start))
+        }))
     }
 }
 

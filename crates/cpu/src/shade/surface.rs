@@ -15,21 +15,37 @@ use crate::simd::*;
 pub struct Layer<S: Simd> {
     pub spots: [Spot<S>; RUN],
     pub responses: [Response<S>; RUN],
-    /// Masks a row's number into that of its response: 0 where one response serves all.
-    variety: usize,
+    /// Whether the first response serves all.
+    pub is_even: bool,
 }
 
 impl<S: Simd> Layer<S> {
     pub fn blank(simd: S) -> Self {
         let spot = Spot { normal: [simd.f(0.0); 3], to_eye: [simd.f(0.0); 3], facing: simd.f(0.0) };
-        Self { spots: [spot; RUN], responses: [Response::blank(simd); RUN], variety: 0 }
+        Self { spots: [spot; RUN], responses: [Response::blank(simd); RUN], is_even: false }
     }
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> (&Spot<S>, &Response<S>) {
-        (&self.spots[row % RUN], &self.responses[row & self.variety & (RUN - 1)])
+        (&self.spots[row % RUN], &self.responses[if self.is_even { 0 } else { row % RUN }])
     }
 }
+
+/// Runs a loop's body for each row's spot and response. Where one response serves all, the loop is compiled apart, so that
+/// what depends on the response alone is worked out once.
+macro_rules! for_rows {
+    ($layer:expr, ($row:ident, $out:ident) in $shaded:expr, $spot:ident, $response:ident => $body:block) => {
+        let rows = $shaded.iter_mut().zip(&$layer.spots).zip(0..RUN);
+        if $layer.is_even {
+            let $response = &{ $layer.responses[0] };
+            for (($out, $spot), $row) in rows $body
+        } else {
+            for ((($out, $spot), $row), $response) in rows.zip(&$layer.responses) $body
+        }
+    };
+}
+
+pub(super) use for_rows;
 
 impl<S: Simd> Shader<S> {
     /// Shades a lit draw's fragments.
@@ -40,7 +56,7 @@ impl<S: Simd> Shader<S> {
             let count = if is_even { 1 } else { rows.len() };
             self.paint(job, &rows[..count], shaded);
             self.respond(job, &shaded[..count]);
-            self.layers.iter_mut().for_each(|layer| layer.variety = if is_even { 0 } else { RUN - 1 });
+            self.layers.iter_mut().for_each(|layer| layer.is_even = is_even);
             self.even_draw = is_even.then_some(draw.index);
         }
         self.find_spots(job, rows);
@@ -128,9 +144,8 @@ fn add_surroundings<S: Simd>(
         is_first: bool,
         shaded: &mut [Shaded<S>],
     ) {
-        for (row, (out, texel)) in shaded.iter_mut().zip(reflections).enumerate() {
-            let (spot, response) = layer.row(row);
-            let [matte, mirror] = environment::surroundings(surroundings, spot, response.roughness, texel);
+        for_rows!(layer, (row, out) in shaded, spot, response => {
+            let [matte, mirror] = environment::surroundings(surroundings, spot, response.roughness, &reflections[row]);
             let shares = reflected_shares(response.roughness, schlick(spot.facing.abs()));
             let diffuse =
                 (1.0 - response.dielectric[0].fma(shares[0], response.dielectric[1] * shares[1])) * response.open;
@@ -141,7 +156,7 @@ fn add_surroundings<S: Simd>(
                     .fma(mirror[k], response.diffuse[k] * (matte[k] * diffuse))
             );
             out.add_light(light, is_first);
-        }
+        });
     }
     // The usual case has a loop of its own, which knows that the light is grey.
     kernel!(layer.spots[0].facing.simd, {
@@ -158,44 +173,41 @@ fn develop<S: Simd>(job: &Job, layer: &Layer<S>, shaded: &mut [Shaded<S>]) {
     kernel!(layer.spots[0].facing.simd, {
         let (frame, is_encoded) = (job.plan.frame, job.plan.blend_space == BlendSpace::Srgb);
         let (exposure, compose) = (frame.exposure, job.draw.is_ranked().then_some(job.draw.compose));
-        for out in &mut *shaded {
-            // The upper limit keeps an overflow from turning every later sum at the sample into a NaN.
-            let color = each!(k < 3, (out.color[k] * exposure).at_least(0.0).at_most(1e12));
-            if frame.tone_curve == ToneCurve::Neutral {
-                neutral(color, &mut out.color);
-            } else {
-                out.color[..3].copy_from_slice(&color);
-            }
-        }
-        for out in shaded.iter_mut().filter(|_| is_encoded) {
-            each!(k < 3, out.color[k] = encode_srgb(out.color[k]));
-        }
+        let is_neutral = frame.tone_curve == ToneCurve::Neutral;
         for (row, out) in shaded.iter_mut().enumerate() {
-            let Response { alpha, kept, .. } = *layer.row(row).1;
-            out.kept = kept;
-            out.color = composed(out.color, compose, alpha);
-            if matches!(compose, Some(Compose::Glass)) {
-                let through = if is_encoded { each!(k < 3, encode_srgb(out.extra[k])) } else { out.extra };
-                out.extra = each!(k < 3, through[k].unit().fma(alpha, 1.0 - alpha));
-                out.color[3] = (out.extra[0] + out.extra[1] + out.extra[2]).fma(-1.0 / 3.0, 1.0).unit();
+            // The upper limit keeps an overflow from turning every later sum at the sample into a NaN.
+            let mut color = each!(k < 3, (out.color[k] * exposure).at_least(0.0).at_most(1e12));
+            if is_neutral {
+                color = neutral(color);
             }
+            if is_encoded {
+                color = each!(k < 3, encode_srgb(color[k]));
+            }
+            let Response { alpha, kept, .. } = *layer.row(row).1;
+            (out.color, out.kept) = (composed([color[0], color[1], color[2], alpha], compose, alpha), kept);
+        }
+        let glass = if matches!(compose, Some(Compose::Glass)) { shaded } else { &mut [] };
+        for (row, out) in glass.iter_mut().enumerate() {
+            let alpha = layer.row(row).1.alpha;
+            let through = if is_encoded { each!(k < 3, encode_srgb(out.extra[k])) } else { out.extra };
+            out.extra = each!(k < 3, through[k].unit().fma(alpha, 1.0 - alpha));
+            out.color[3] = (out.extra[0] + out.extra[1] + out.extra[2]).fma(-1.0 / 3.0, 1.0).unit();
         }
     })
 }
 
 /// Khronos PBR Neutral.
 #[inline(always)]
-fn neutral<S: Simd>(color: [F<S>; 3], out: &mut [F<S>; 4]) {
+fn neutral<S: Simd>(color: [F<S>; 3]) -> [F<S>; 3] {
     let least = color[0].min(color[1]).min(color[2]).min(0.08);
     let offset = (least * least).fma(-6.25, least);
     let color = each!(k < 3, color[k] - offset);
     let is_bright = greatest(color).simd_gt(KNEE);
-    each!(k < 3, out[k] = color[k]);
     if !is_bright.any_true() {
-        return;
+        return color;
     }
     let peak = greatest(color).max(KNEE);
     let new_peak = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + (1.0 - 2.0 * KNEE));
     let scale = new_peak / (peak * (peak - new_peak).fma(DESATURATION, 1.0));
-    each!(k < 3, out[k] = is_bright.select((color[k] - peak).fma(scale, new_peak), color[k]));
+    each!(k < 3, is_bright.select((color[k] - peak).fma(scale, new_peak), color[k]))
 }

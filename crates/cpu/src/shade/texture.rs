@@ -145,7 +145,8 @@ impl<S: Simd> Sampling<S> {
     fn read(&self, chain: &MipChain, weighted: bool, texels: &mut [[F<S>; 4]]) {
         let (simd, source) = (self.simd, &chain.texels[..]);
         kernel!(simd, {
-            for Reading { taps, levels } in &self.readings[..if size_of_val(source) > CACHED { texels.len() } else { 0 }]
+            for Reading { taps, levels } in
+                &self.readings[..if size_of_val(source) > CACHED { texels.len() } else { 0 }]
             {
                 for taps in &taps[..if *levels == LevelsRead::One { 1 } else { 2 }] {
                     let lower = &taps.places[usize::from(*levels == LevelsRead::TwoForEachLane)];
@@ -212,7 +213,13 @@ fn sum<S: Simd, const LEVELS: usize, const LOWER: usize>(
 
 impl<S: Simd> Taps<S> {
     #[inline(always)]
-    fn aim_together(&mut self, [start, pitch, width, height]: [u32; 4], place: &Place<S>, share: I<S>, texels: &[[i16; 4]]) {
+    fn aim_together(
+        &mut self,
+        [start, pitch, width, height]: [u32; 4],
+        place: &Place<S>,
+        share: I<S>,
+        texels: &[[i16; 4]],
+    ) {
         let simd = share.simd;
         let size = each!(k < 2, simd.f(f32::from_bits([width, height][k])));
         let word = self.aim(simd.i(pitch as i32), size, place, share, None);
@@ -222,7 +229,14 @@ impl<S: Simd> Taps<S> {
     /// Divides a level's share, which is in both halves of each word, among four texels. Returns how many words into the
     /// level the upper pair is.
     #[inline(always)]
-    fn aim(&mut self, pitch: I<S>, size: [F<S>; 2], place: &Place<S>, mut share: I<S>, borders: Option<[bool; 2]>) -> I<S> {
+    fn aim(
+        &mut self,
+        pitch: I<S>,
+        size: [F<S>; 2],
+        place: &Place<S>,
+        mut share: I<S>,
+        borders: Option<[bool; 2]>,
+    ) -> I<S> {
         // From the centre of the apron's first texel.
         let mut at = each!(k < 2, place.uv[k].fma(size[k], ONE / 2.0));
         if let Some(borders) = borders {
@@ -270,5 +284,5 @@ fn wrap<S: Simd>(at: F<S>, wrap: Wrap) -> F<S> {
 fn half_log2<S: Simd>(x: F<S>) -> I<S> {
     let linear = (x.bits() - 1f32.to_bits() as i32) >> 8;
     let fraction = twice(linear << 1);
-    linear + ((high_products(fraction, !fraction) & 0xffff) * (0.1733 * ONE) as i32 >> 16)
+    linear + (((high_products(fraction, !fraction) & 0xffff) * (0.1733 * ONE) as i32) >> 16)
 }

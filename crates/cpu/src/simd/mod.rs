@@ -15,7 +15,10 @@ pub use bits::{expand, narrow, pick, positions, set_bits, signs};
 pub use curves::{decode_srgb, encode_srgb, exp2, log2};
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, mask32x16};
-pub use quads::{Places, Quad, bytes, gather, gather_quads, high_products, in_memory, prefetch, spread, store_quads, transpose, twice};
+pub use quads::{
+    Places, Quad, bytes, gather, gather_quads, high_products, in_memory, prefetch, spread, store_quads, transpose,
+    twice,
+};
 
 pub const LANES: usize = 16;
 

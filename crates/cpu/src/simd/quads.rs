@@ -60,11 +60,14 @@ impl Scattered<'_> {
     #[inline(always)]
     #[expect(unsafe_code, reason = "sixteen bounds checks would cost more than the loads")]
     pub fn vector<S: Simd>(self, simd: S, k: usize) -> F<S> {
-        // SAFETY: no place is above the last, which `within` checked; and any bits are a float.
-        let quads = each!(j < 4, unsafe { self.first.add(self.places.word(4 * j + k)).cast::<Quad>().read_unaligned() });
+        let quads = each!(j < 4, {
+            // SAFETY: no place is above the last, which `within` checked; and any bits are a float.
+            unsafe { self.first.add(self.places.word(4 * j + k)).cast::<Quad>().read_unaligned() }
+        });
         #[cfg(target_arch = "x86_64")]
         if let (Some(avx2), None) = (simd.level().as_avx2(), simd.level().as_avx512()) {
-            let halves = each!(n < 2, fearless_simd::f32x8::simd_from(simd, x86::join(avx2, quads[2 * n], quads[2 * n + 1])));
+            let halves =
+                each!(n < 2, fearless_simd::f32x8::simd_from(simd, x86::join(avx2, quads[2 * n], quads[2 * n + 1])));
             return halves[0].combine(halves[1]);
         }
         let quads = each!(j < 4, f32x4::simd_from(simd, quads[j]));
@@ -153,7 +156,7 @@ pub fn high_products<S: Simd>(a: I<S>, b: I<S>) -> I<S> {
         return products.simd_into(a.simd);
     }
     let (a, b): (u32x16<S>, u32x16<S>) = (a.bitcast(), b.bitcast());
-    (((a & 0xffff) * (b & 0xffff) >> 16) | ((a >> 16) * (b >> 16) & 0xffff_0000)).bitcast()
+    ((((a & 0xffff) * (b & 0xffff)) >> 16) | (((a >> 16) * (b >> 16)) & 0xffff_0000)).bitcast()
 }
 
 /// Starts fetching an element into the cache. The index may be out of range.

@@ -25,7 +25,8 @@ impl<S: Simd> Block<S> {
             let (mut pixels, mut entry) = ([[Lanes([0; LANES]); 2]; SIDE], 0);
             while entry < SIDE * LANES {
                 let (block, lane) = (entry / LANES, entry % LANES);
-                (pixels[block][0].0[lane], pixels[block][1].0[lane]) = ((4 * block + lane % 4) as _, (4 * block + lane / 4) as _);
+                (pixels[block][0].0[lane], pixels[block][1].0[lane]) =
+                    ((4 * block + lane % 4) as _, (4 * block + lane / 4) as _);
                 entry += 1;
             }
             pixels

@@ -105,6 +105,15 @@ impl Fragments {
         self.rows * LANES
     }
 
+    /// Starts fetching the memory of the next rows.
+    #[inline(always)]
+    pub fn expect(&self, rows: usize) {
+        for row in self.rows..self.rows + rows {
+            let first = row / (PAGE / LANES) * (4 * PITCH / LANES) + row % (PAGE / LANES);
+            each!(k < 4, prefetch(&self.colors.0, first + k * PITCH / LANES));
+        }
+    }
+
     #[inline(always)]
     pub fn add<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, draw: &DrawPlan, shaded: &[Shaded<S>]) {
         let first = self.rows;

@@ -22,7 +22,6 @@ pub use canvas::Canvas;
 pub use contents::Contents;
 pub use coverage::{Coverage, covered_pixels};
 pub use fragments::{Fragments, Source, Words, locate};
-use stream::Stream;
 use opaque::{Owners, Queue};
 pub use patches::{BLOCK_BITS, Patches};
 use pellucid_frame::Compare;
@@ -30,6 +29,7 @@ pub use planes::{LEAST_RANK, Planes};
 use reach::Reach;
 use resolve::Resolver;
 use setup::Batch;
+use stream::Stream;
 pub use target::{Depths, Target, passes_depth};
 use visible::Visible;
 

@@ -79,7 +79,13 @@ impl Latest {
 
     /// Keeps what passes the depth test in the blocks that are `tested`.
     #[inline(never)]
-    fn test_depth<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, planes: &[Quad], target: &Target<S>, tested: u64) {
+    fn test_depth<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        planes: &[Quad],
+        target: &Target<S>,
+        tested: u64,
+    ) {
         let simd = target.simd();
         kernel!(simd, {
             let mut count = 0;
@@ -145,8 +151,10 @@ impl Patches {
             range[1] = range[1].max(ranks.nearest.bits().only(live).reduce_max());
             for (from, to) in (0..latest.count).step_by(LANES).map(|from| (from, start + from)) {
                 let visits = simd.load(&latest.visits[from..]);
-                let (lanes, [x, y]) = ((visits >> RECORD_BIT) & 15, each!(k < 2, ((visits >> (2 + 3 * k as u32)) & 28).float()));
-                let middle = pick(&ranks.across, lanes).fma(x, pick(&ranks.down, lanes).fma(y, pick(&ranks.middle, lanes)));
+                let (lanes, [x, y]) =
+                    ((visits >> RECORD_BIT) & 15, each!(k < 2, ((visits >> (2 + 3 * k as u32)) & 28).float()));
+                let middle =
+                    pick(&ranks.across, lanes).fma(x, pick(&ranks.down, lanes).fma(y, pick(&ranks.middle, lanes)));
                 let (half, farthest) = (pick(&ranks.half, lanes), pick(&ranks.farthest, lanes));
                 // A plane that is not a number gets the triangle's own bounds.
                 let near = (middle + half).at_most(pick(&ranks.nearest, lanes)).at_least(farthest);

@@ -23,13 +23,7 @@ impl Planes {
 
     /// Stores sixteen triangles' planes.
     #[inline(always)]
-    pub fn store<S: Simd, const N: usize>(
-        &mut self,
-        pass: &Pass<N>,
-        first: usize,
-        depth: [F<S>; 4],
-        rank: [F<S>; 4],
-    ) {
+    pub fn store<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, first: usize, depth: [F<S>; 4], rank: [F<S>; 4]) {
         grow(&mut self.depths, first + LANES, [0.0; 4]);
         store_quads(depth, &mut self.depths[first..], 1);
         if !pass.plan.ranks_by_depth {

@@ -53,7 +53,9 @@ impl<S: Simd> Worker<S> {
                             Some(swaps) if !pass.replays => {
                                 weigher.composite(pass, (lines, swaps), fragments, target, block)
                             }
-                            Some([]) => Some(replay_in_turn(pass, (lines, patches), (fragments, planes), target, block)),
+                            Some([]) => {
+                                Some(replay_in_turn(pass, (lines, patches), (fragments, planes), target, block))
+                            }
                             _ => None,
                         };
                         if let Some(sum) = sum {

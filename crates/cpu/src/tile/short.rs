@@ -33,7 +33,8 @@ impl<S: Simd, const N: usize> ShortEdges<S, N> {
     #[inline(always)]
     pub fn new(edges: &[Edge<S>; 3]) -> Self {
         let slopes = each!(k < 3, (edges[k].a & 0xffff) | (edges[k].b << 16));
-        let offsets = each!(k < 3, each!(s < N, if s == 0 { edges[k].c[0] } else { twice(edges[k].c[s] - edges[k].c[0]) }));
+        let offsets =
+            each!(k < 3, each!(s < N, if s == 0 { edges[k].c[0] } else { twice(edges[k].c[s] - edges[k].c[0]) }));
         Self { slopes, offsets }
     }
 

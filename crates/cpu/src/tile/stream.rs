@@ -18,7 +18,7 @@ const WAITING: usize = 1024;
 /// Enough for one more batch that covers the tile sixteen times.
 const CAPACITY: usize = (WAITING + LANES * TILE_PIXELS).next_power_of_two();
 /// A patch with this many pixels takes a whole row.
-const DENSE: i32 = 12;
+const DENSE: i32 = 14;
 
 pub struct Stream<S: Simd> {
     simd: S,
@@ -88,7 +88,8 @@ impl<S: Simd> Stream<S> {
                 covered.only(!is_dense).store_slice(&mut pixels[first..][..LANES]);
                 if is_dense.any_true() {
                     (simd.lanes() + (start + first) as i32).pack_into(is_dense, &mut dense[0][*dense_count..]);
-                    *dense_count += simd.load(&latest.visits[first..]).pack_into(is_dense, &mut dense[1][*dense_count..]);
+                    *dense_count +=
+                        simd.load(&latest.visits[first..]).pack_into(is_dense, &mut dense[1][*dense_count..]);
                 }
             }
             let (codes, mut count) = (&mut **codes, *total);
@@ -130,12 +131,15 @@ impl<S: Simd> Stream<S> {
                 out.add(pass, draw, &shaded[..codes.len()]);
             }
             for (numbers, visits) in dense[0][..dense_count].chunks(RUN).zip(dense[1].chunks(RUN)) {
-                for (((row, &number), &visit), at) in rows.iter_mut().zip(numbers).zip(visits).zip((out.len()..).step_by(LANES)) {
+                for (((row, &number), &visit), at) in
+                    rows.iter_mut().zip(numbers).zip(visits).zip((out.len()..).step_by(LANES))
+                {
                     let block = Block::new(simd, Visit(visit).block());
                     (row.x, row.y) = (block.x.float(), block.y.float());
                     row.shared = Some((Visit(visit).record() * stride) as u32);
                     patches.quads[number as usize][3] = WHOLE | at as i32;
                 }
+                out.expect(numbers.len());
                 shader.shade(job, &rows[..numbers.len()], shaded);
                 out.add(pass, draw, &shaded[..numbers.len()]);
             }
