@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     Path = str | os.PathLike[str]
 
 _TEXTURE_KEYS = ("texture", "normal_texture", "emissive_texture")
+#: What trimesh and PyVista call some arrays.
+_HABITS = {"vertex_colors": "colors", "vertex_normals": "normals", "smooth_shading": "smooth", "uv": "uvs"}
 
 
 def numbers(name: str, value: object, *shapes: tuple[int | str, ...]) -> NDArray[Any]:
@@ -133,6 +135,10 @@ def _read(read: Callable[[Path], Any], path: str, _version: object) -> Any:
 
 def owned_keys(keys: dict[str, Any]) -> dict[str, Any]:
     """Scene-file keys with their pictures loaded, and nothing in them that the caller can still change."""
+    for key in _HABITS.keys() & keys.keys():
+        raise TypeError(f'unknown key "{key}"; did you mean "{_HABITS[key]}"?')
+    if getattr(keys.get("color"), "ndim", 1) > 1 and len(keys["color"]) > 1:
+        raise ValueError("color: expected one colour; for one at each vertex, use colors")
     return {key: _owned(key, value, 0) for key, value in keys.items()}
 
 

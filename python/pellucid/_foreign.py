@@ -27,7 +27,7 @@ def pieces(mesh: Any, given: dict[str, Any]) -> list[Piece]:
         ]
     if hasattr(mesh, "vertices") and hasattr(mesh, "visual"):
         return [_of_trimesh(mesh, painted)]
-    raise TypeError(f"faces: missing, and vertices is a {type(mesh).__name__}, not a trimesh or PyVista mesh")
+    raise TypeError("faces: missing, and vertices is not a trimesh or PyVista mesh; see add_points and add_model")
 
 
 def _of_trimesh(mesh: Any, painted: bool) -> Piece:

@@ -137,11 +137,14 @@ class Part:
     def update(self, **keys: Any) -> Part:
         """Changes any of the arrays and keys that it could have been added with. `None` removes one.
 
-        A loaded part takes `vertices`, `transform` and the place and look keys. After an error nothing has changed.
+        A loaded part takes `vertices`, `transform` and the place and look keys. A `transform` of `None` is the
+        identity. After an error nothing has changed.
         """
         state, native = self._state, self._scene._native
-        matrix = None if keys.get("transform") is None else matrix_rows(keys["transform"])
-        keys.pop("transform", None)
+        matrix = None
+        if "transform" in keys:
+            transform = keys.pop("transform")
+            matrix = matrix_rows(np.eye(4) if transform is None else transform)
         instances = [instance_bytes(keys.pop("instances"))] if "instances" in keys else []
         restyles = keys.keys() - {"vertices"}
         arrays, moved, geometry = state.arrays, state.moved, None

@@ -134,3 +134,8 @@ def test_files_in_memory_and_warnings(model):
     (model.parent / "maps" / "green.png").unlink()
     with pytest.warns(UserWarning, match="Green.png"):
         pellucid.load(model)
+
+
+def test_a_transform_of_none_undoes_the_one_before():
+    _, part = with_square(transform=np.diag([2, 2, 2, 1]))
+    assert np.array_equal(part.update(transform=None).transform, np.eye(4))

@@ -36,16 +36,37 @@ impl Error {
     }
 }
 
+/// What other tools call some of our keys and values. By its letters alone, `alpha` would lead to `alpha-test`.
+const HABITS: [(&[&str], &str); 7] = [
+    (&["alpha"], "opacity"),
+    (&["width", "resolution"], "size"),
+    (&["line-width", "point-size"], "width"),
+    (&["location", "translation"], "position"),
+    (&["box"], "cube"),
+    (&["plane", "square"], "quad"),
+    (&["ball"], "sphere"),
+];
+
 /// The candidate most like a mistyped word, if any is like it at all. Letter case is ignored.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
+    let meant = HABITS.iter().find(|(theirs, _)| theirs.contains(&&*word)).map(|(_, ours)| *ours);
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let floor = if word.len() > 2 && candidate.contains(&word) { 0.7 } else { 0.0 };
-        strsim::jaro_winkler(&word, &candidate).max(floor)
+        if meant == Some(&candidate) { 1.0 } else { strsim::jaro_winkler(&word, &candidate).max(floor) }
     };
     let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
     scored.filter(|(score, _)| *score >= 0.7).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+}
+
+/// The message for a key that a table lacks. Its `fields` may have `_` where their keys have `-`.
+pub fn unknown_key(key: &str, fields: &[&str]) -> String {
+    let keys: Vec<_> = fields.iter().map(|field| field.replace('_', "-")).collect();
+    match nearest(key, keys.iter().map(String::as_str)) {
+        Some(nearest) => format!("unknown key {key:?}; did you mean {nearest:?}?"),
+        None => format!("unknown key {key:?}; the keys here are {}", keys.join(", ")),
+    }
 }
 
 /// The end of a message about a mistyped word: a suggestion, or nothing.

@@ -13,7 +13,7 @@ mod summary;
 
 pub use camera::Calibrated;
 pub use color::Color;
-pub use error::{Error, nearest};
+pub use error::{Error, nearest, unknown_key};
 pub use figure::ListedPart;
 pub use options::{
     Backend, MAX_FRAMES, MAX_PIXELS, Offset, RenderOptions, Rule, Section, Side, StateNames, Surroundings,

@@ -63,8 +63,7 @@ impl de::Error for Fault {
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        let hint = pellucid_core::nearest(key, known.iter().copied()).map(|name| format!("; did you mean {name:?}?"));
-        Self::custom(format!("unknown key {key:?}{}", hint.unwrap_or_default()))
+        Self::custom(pellucid_core::unknown_key(key, known))
     }
 }
 

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use pellucid_core::unknown_key;
 use pellucid_io::{Error, ErrorKind, Source};
 use toml::de::{DeTable, DeValue};
 
-use crate::format::{key_of, unknown_key};
+use crate::format::key_of;
 
 /// The most characters of a line that are shown on either side of a fault's start.
 const REACH: usize = 60;

@@ -56,7 +56,9 @@ impl Pose {
                 let degrees = (node.rig.spin.length() * time) % 360.0;
                 local.matrix3 = DMat3::from_axis_angle(axis, degrees.to_radians()) * local.matrix3;
             }
-            world.push(place(index, node.parent.map_or(local, |parent| world[parent] * local)));
+            // A stage refuses a parent that comes later, but a summary does not.
+            let parent = node.parent.and_then(|parent| world.get(parent));
+            world.push(place(index, parent.map_or(local, |parent| *parent * local)));
         }
         Self { world, weights }
     }

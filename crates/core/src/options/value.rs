@@ -75,7 +75,8 @@ impl Value for u32 {
 
 impl Value for bool {
     fn parse(text: &str) -> Result<Self, String> {
-        Ok(position(text, &["false", "true"])? == 1)
+        let digit = ["0", "1"].into_iter().position(|digit| digit == text.trim());
+        Ok(digit.map_or_else(|| position(text, &["false", "true"]), Ok)? == 1)
     }
 
     fn text(&self) -> String {

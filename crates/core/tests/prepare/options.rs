@@ -135,3 +135,9 @@ fn flags_take_state_in_the_spelling_of_opengl_as_scene_files_do() {
     let spelt = flags("--part-blend a=GL_SRC_ALPHA,GL_ONE,GL_FUNC_SUBTRACT --part-depth a=GL_LEQUAL");
     assert_eq!(spelt, flags("--part-blend a=src-alpha,one,subtract --part-depth a=lequal"));
 }
+
+#[test]
+fn a_switch_may_be_0_or_1() {
+    assert_eq!(table(json!({ "unlit": 1, "edges": 0 })), Ok(flags("--unlit --edges=false")));
+    assert!(table(json!({ "unlit": 2 })).is_err());
+}

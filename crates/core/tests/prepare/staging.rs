@@ -204,6 +204,7 @@ fn a_summary_counts_instances_and_bounds_them() {
 fn a_cycle_or_too_many_draws_is_bad_input() {
     let cycle = scene([Node { parent: Some(0), ..cube_node("loop", [0.0; 3]) }]);
     assert!(!refusal(&cycle, "").is_usage());
+    assert_eq!(cycle.summary().bounds, None);
     let crowd = Node { instances: Some(vec![DAffine3::IDENTITY; 1024].into()), ..cube_node("crowd", [0.0; 3]) };
     assert!(refusal(&scene(vec![crowd; MAX_DRAWS / 1024 + 1]), "").to_string().contains("limit"));
     let cloud = node("cloud", points(vec![[0.0; 3]; 1 << 16]), alpha(1.0), [0.0; 3]);

@@ -14,7 +14,7 @@ pub(crate) use self::emitter::{Attractor, Burst, ColorKey, Emitter, NumberKey};
 pub(crate) use self::look::{AlphaTest, Blend, Depth, Look, Texture};
 pub(crate) use self::names::Named;
 use self::table::table;
-pub(crate) use self::table::{Table, key_of, unknown_key};
+pub(crate) use self::table::{Table, key_of};
 pub(crate) use self::values::{Amount, Each, Either, Number, OrDefault, Row, Vector, Whole};
 use crate::shapes::Shape;
 

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use pellucid_core::nearest;
+use pellucid_core::unknown_key;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
 /// What [`table!`] implements.
@@ -123,12 +123,4 @@ impl Visitor<'_> for Key<'_> {
 /// How a field is written in a file.
 pub(crate) fn key_of(field: &str) -> String {
     field.replace('_', "-")
-}
-
-pub(crate) fn unknown_key(key: &str, fields: &[&str]) -> String {
-    let keys: Vec<_> = fields.iter().copied().map(key_of).collect();
-    match nearest(key, keys.iter().map(String::as_str)) {
-        Some(nearest) => format!("unknown key {key:?}; did you mean {nearest:?}?"),
-        None => format!("unknown key {key:?}; the keys here are {}", keys.join(", ")),
-    }
 }
