@@ -14,7 +14,7 @@ Examples:
   pellucid batch models -o 'previews/{path}.png' --size 256x256
   pellucid batch a.glb b.obj --turntable --frames 8 -o 'out/{name}_{frame}.png'
   pellucid batch models --views front,top --outputs depth,id,camera -o 'set/{name}/{view}.png'
-  pellucid batch models --turntable --size 480x360 --memory 16G --report spins.jsonl -o 'spins/{name}.mp4'")]
+  pellucid batch models --turntable --size 480x360 --memory 16G -o 'spins/{name}.mp4'")]
 pub struct Batch {
     /// The files to write, as for render. {name} is an input's name without its extension, {path} the same with the
     /// folders below the one given, {ext} its extension, {view} a view's name and {frame} a frame's number
