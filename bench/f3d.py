@@ -12,6 +12,7 @@ from PIL import Image
 
 from . import formats, glb, shapes
 from .figures import Figure, Row, ms
+from .files import SMALL_PNG_MS
 from .model import Mesh, Part
 from .rig import Case, Rig, Skipped
 
@@ -47,7 +48,9 @@ def race(path: Path, least: float, runs: int, rig: Rig) -> Row:
 
 
 def public(name: str, rig: Rig) -> Row:
-    return race(rig.public(name), 10, 2, rig)
+    row = race(rig.public(name), 10, 3, rig)
+    # With 17 million texels, the lamp is no small model.
+    return row if name == "lamp" else row | {"pellucid": ms(row["pellucid"].value, SMALL_PNG_MS)}
 
 
 def large(name: str, content: Callable[[], bytes], data: int, rig: Rig) -> Row:

@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
+from PIL import Image
 
 from . import formats, scenes, shapes
 from .figures import Row, ms
@@ -13,7 +14,7 @@ SMALL_PNG_MS = 50
 
 
 def sizes(rig: Rig) -> dict[str, int]:
-    return {"10,000 triangles": 10_000} | ({} if rig.quick else {"A million": 1_000_000})
+    return {"Small": 10_000} | ({} if rig.quick else {"Large": 1_000_000})
 
 
 def load(extension: str, rig: Rig) -> Row:
@@ -23,6 +24,17 @@ def load(extension: str, rig: Rig) -> Row:
         return rig.turntable(path, "--size=8x8", "--frames=1").load_ms
 
     return {heading: ms(load_ms(triangles)) for heading, triangles in sizes(rig).items()}
+
+
+def load_picture(extension: str, rig: Rig) -> Row:
+    """A texture of 256 or 2048 texels a side, without its mip levels."""
+
+    def load_ms(side: int) -> float:
+        name = f"ripples-{side}.{extension}"
+        Image.fromarray(shapes.ripples(side)[..., :3]).save(rig.folder / name)
+        return rig.bench(str(rig.scene_file(f'[[object]]\nshape = "quad"\ntexture = "{name}"', size=[8, 8]))).load_ms
+
+    return {heading: ms(load_ms(side)) for heading, side in zip(sizes(rig), (256, 2048), strict=False)}
 
 
 def write(name: str, flags: list[str], rig: Rig) -> Row:
@@ -35,6 +47,7 @@ def write(name: str, flags: list[str], rig: Rig) -> Row:
 
 CASES: dict[str, Case] = {
     **{f"load-{extension}": partial(load, extension) for extension in formats.WRITERS},
+    **{f"load-{kind}": partial(load_picture, kind) for kind in ("png", "jpg", "webp", "bmp", "tga", "gif")},
     **{f"write-{kind}": partial(write, f"out.{kind}", []) for kind in ("png", "jpg", "webp", "exr")},
     "write-16-bit-png": partial(write, "out.png", ["--bit-depth=16"]),
     **{

@@ -33,15 +33,27 @@ def stl(mesh: Mesh) -> bytes:
     return bytes(80) + len(facets).to_bytes(4, "little") + facets.tobytes()
 
 
+def text_stl(mesh: Mesh) -> bytes:
+    facet = "facet normal 0 0 0\nouter loop\n" + 3 * "vertex %e %e %e\n" + "endloop\nendfacet\n"
+    return b"solid knot\n" + lines(facet, mesh.positions[mesh.indices]) + b"endsolid knot\n"
+
+
+def ply_header(mesh: Mesh, encoding: str) -> bytes:
+    return (
+        f"ply\nformat {encoding} 1.0\nelement vertex {len(mesh.positions)}\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        f"element face {len(mesh.indices)}\nproperty list uchar int vertex_indices\nend_header\n"
+    ).encode()
+
+
 def ply(mesh: Mesh) -> bytes:
     faces = np.zeros(len(mesh.indices), [("count", "u1"), ("corners", "<i4", 3)])
     faces["count"], faces["corners"] = 3, mesh.indices
-    header = (
-        f"ply\nformat binary_little_endian 1.0\nelement vertex {len(mesh.positions)}\n"
-        "property float x\nproperty float y\nproperty float z\n"
-        f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n"
-    )
-    return header.encode() + mesh.positions.astype("<f4").tobytes() + faces.tobytes()
+    return ply_header(mesh, "binary_little_endian") + mesh.positions.astype("<f4").tobytes() + faces.tobytes()
+
+
+def text_ply(mesh: Mesh) -> bytes:
+    return ply_header(mesh, "ascii") + lines("%.6f %.6f %.6f\n", mesh.positions) + lines("3 %d %d %d\n", mesh.indices)
 
 
 WRITERS: dict[str, Callable[[Mesh], bytes]] = {
@@ -49,6 +61,9 @@ WRITERS: dict[str, Callable[[Mesh], bytes]] = {
     "obj": obj,
     "stl": stl,
     "ply": ply,
+    "mapped.obj": mapped_obj,
+    "text.stl": text_stl,
+    "text.ply": text_ply,
 }
 
 
