@@ -27,10 +27,8 @@ CASES = [
     *some("growth", "*"),
     *some("threads", "veils mist knots swarm knots-in-one-tile 10000-*"),
     *some("small", "fixed-cost 10000-triangles demo-crossing demo-fountain particle-step"),
-    *some(
-        "file",
-        "load-glb load-obj load-stl load-ply load-png load-jpg write-png write-jpg write-exr write-gif* write-mp4* npy-layers",
-    ),
+    *some("file", "load-glb load-obj load-stl load-ply load-png load-jpg"),
+    *some("file", "write-png write-jpg write-exr write-gif* write-mp4* npy-layers"),
     *some("f3d", "bracket heart sofa lamp 10M.* 2M-mapped.obj textures.glb"),
     *some("python", "224x224 640x480 1920x1080 import* call*"),
     *some("viewer", "demo-crossing demo-fountain million*"),
