@@ -80,7 +80,7 @@ def _with_pictures(options: Any) -> dict[str, Any]:
 def _seen_by(camera: View, options: Any) -> dict[str, Any]:
     if isinstance(camera, Camera):
         return {**camera._options, **options}
-    if isinstance(camera, list | tuple) or getattr(camera, "ndim", 0):
+    if isinstance(camera, list | tuple) or getattr(camera, "ndim", 0) > 0:
         raise TypeError("camera: expected a Camera; Camera.opencv and Camera.opengl make one from matrices")
     return {"camera": camera, **options}
 
