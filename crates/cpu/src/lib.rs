@@ -3,10 +3,13 @@
 //! A frame goes through [`pellucid_frame::plan`], [`front`], and then for each tile [`tile`], [`shade`] and [`order`].
 #![allow(rustdoc::private_intra_doc_links, reason = "the overview is for readers of the source")]
 
+mod bands;
 mod engine;
 mod front;
+mod layers;
 mod level;
 mod order;
+mod schedule;
 mod shade;
 mod simd;
 mod tile;

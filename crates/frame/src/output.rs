@@ -12,7 +12,7 @@ pub struct Surfaces {
 }
 
 /// One surface along the centre of a pixel.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Zeroable)]
 pub struct Layer {
     /// Distance along the view axis.
     pub depth: f32,

@@ -9,7 +9,7 @@ use super::clip::{Piece, clip};
 use super::{Corners, Footprint};
 use crate::plan::{DrawPlan, Plan};
 use crate::simd::*;
-use crate::tile::TILE;
+use crate::tile::{BLOCKS, TILE};
 
 /// Sixteen triangles that lie within this many tiles are listed together, a tile at a time.
 const FEW_TILES: i32 = 36;
@@ -23,27 +23,43 @@ pub struct Entry {
     pub first: u32,
     /// Which of the sixteen; none for a piece.
     pub lanes: u16,
+    /// The columns and rows of the tile's blocks that they may touch.
+    pub blocks: [u8; 2],
+}
+
+#[derive(Default)]
+pub struct List {
+    pub entries: Vec<Entry>,
+    /// A rough measure of the work that they make, in blocks touched.
+    pub work: usize,
 }
 
 /// The lists that one share of the triangles makes.
 #[derive(Default)]
 pub struct Bins {
     /// For each tile, row by row.
-    pub lists: Vec<Vec<Entry>>,
+    pub lists: Vec<List>,
     pub pieces: Vec<Piece>,
+    /// That of all the lists.
+    pub work: usize,
     columns: usize,
 }
 
-/// The first and last column and row of tiles that sixteen triangles' boxes touch.
-#[derive(Clone, Copy)]
-struct TileBoxes<S: Simd>([I<S>; 4]);
+/// A bit for each of a tile's columns or rows of blocks from `first` to `last`, which may lie beyond its ends.
+#[inline(always)]
+pub fn block_bits(first: i32, last: i32) -> u8 {
+    ((2 << last.min(7)) - (1 << first.max(0))) as u8
+}
 
 impl Bins {
     pub(super) fn reset(&mut self, [columns, rows]: [usize; 2]) {
-        self.lists.resize_with(columns * rows, Vec::new);
-        self.lists.iter_mut().for_each(Vec::clear);
+        self.lists.resize_with(columns * rows, List::default);
+        for list in &mut self.lists {
+            list.entries.clear();
+            list.work = 0;
+        }
         self.pieces.clear();
-        self.columns = columns;
+        (self.work, self.columns) = (0, columns);
     }
 
     #[inline(never)]
@@ -66,7 +82,7 @@ impl Bins {
                 let is_whole = (a | b | c).simd_eq(0);
                 let (footprint, shows) = footprint(plan, draw, corners, triangle);
                 let (whole, clipped) = (present & is_whole & shows, (present & !is_whole).to_bitmask());
-                let entry = Entry { draw: index as u32, first: first as u32, lanes: 0 };
+                let entry = Entry { draw: index as u32, first: first as u32, lanes: 0, blocks: [u8::MAX; 2] };
                 if clipped == 0 && (!whole.any_true() || self.add_together(&footprint, whole, entry)) {
                     continue;
                 }
@@ -86,25 +102,41 @@ impl Bins {
         })
     }
 
+    /// `size` is about how many blocks each of its triangles touches.
+    #[inline(always)]
+    fn push(&mut self, [column, row]: [usize; 2], entry: Entry, size: i32) {
+        let list = &mut self.lists[row * self.columns + column];
+        let work = (2 + size.min(BLOCKS as i32) as usize) * entry.lanes.count_ones().max(1) as usize;
+        list.entries.push(entry);
+        (list.work, self.work) = (list.work + work, self.work + work);
+    }
+
     /// Does nothing, and says so, if the triangles lie too far apart or are too large for their boxes to stand for them.
     #[inline(always)]
     fn add_together<S: Simd>(&mut self, footprint: &Footprint<S>, live: M<S>, entry: Entry) -> bool {
         let simd = live.token();
-        let TileBoxes([left, right, top, bottom]) = TileBoxes::of(footprint);
+        let Footprint { left, right, top, bottom, .. } = *footprint;
         let (left, right) = (live.select(left, simd.i(i32::MAX)), right.only(live));
         let (top, bottom) = (live.select(top, simd.i(i32::MAX)), bottom.only(live));
-        let (columns, rows) = ([left.reduce_min(), right.reduce_max()], [top.reduce_min(), bottom.reduce_max()]);
+        let blocks = [[left.reduce_min() / 4, right.reduce_max() / 4], [top.reduce_min() / 4, bottom.reduce_max() / 4]];
+        let [columns, rows] = each!(axis < 2, each!(k < 2, blocks[axis][k] >> 3));
+        let [left, right, top, bottom] = each!(k < 4, [left, right, top, bottom][k] >> TILE.ilog2());
         if (columns[1] - columns[0] + 1) * (rows[1] - rows[0] + 1) > FEW_TILES
             || ((right - left).min(bottom - top).simd_gt(1)).any_true()
         {
             return false;
         }
+        let size = size(footprint, live.to_bitmask().trailing_zeros() as usize % LANES);
         for row in rows[0]..rows[1] + 1 {
             let misses_row = (row - top) | (bottom - row);
             for column in columns[0]..columns[1] + 1 {
                 let lanes = (misses_row | (column - left) | (right - column)).simd_gt(-1).to_bitmask() as u16;
                 if lanes != 0 {
-                    self.lists[row as usize * self.columns + column as usize].push(Entry { lanes, ..entry });
+                    let blocks = each!(
+                        k < 2,
+                        block_bits(blocks[k][0] - 8 * [column, row][k], blocks[k][1] - 8 * [column, row][k])
+                    );
+                    self.push([column, row].map(|side| side as usize), Entry { lanes, blocks, ..entry }, size);
                 }
             }
         }
@@ -132,6 +164,7 @@ impl Bins {
         let (left, right) = (tile(&footprint.left), tile(&footprint.right));
         let (top, bottom) = (tile(&footprint.top), tile(&footprint.bottom));
         let (x, y) = (each!(k < 3, i64::from(footprint.x[k][lane])), each!(k < 3, i64::from(footprint.y[k][lane])));
+        let size = size(footprint, lane);
         let sign = if footprint.area[lane] > 0.0 { 1 } else { -1 };
         let edges = each!(k < 3, {
             let (a, b) = (sign * (y[k] - y[(k + 1) % 3]), sign * (x[(k + 1) % 3] - x[k]));
@@ -142,19 +175,17 @@ impl Bins {
         for row in top..bottom + 1 {
             for column in left..right + 1 {
                 if edges.iter().fold(0, |outside, [a, b, c]| outside | (a * column + b * row + c)) >= 0 {
-                    self.lists[row as usize * self.columns + column as usize].push(entry);
+                    self.push([column, row].map(|side| side as usize), entry, size);
                 }
             }
         }
     }
 }
 
-impl<S: Simd> TileBoxes<S> {
-    #[inline(always)]
-    fn of(footprint: &Footprint<S>) -> Self {
-        let pixels = [footprint.left, footprint.right, footprint.top, footprint.bottom];
-        Self(each!(k < 4, pixels[k] >> TILE.ilog2()))
-    }
+/// About how many blocks a triangle touches.
+#[inline(always)]
+fn size<S: Simd>(footprint: &Footprint<S>, lane: usize) -> i32 {
+    (footprint.area[lane].abs() * (1.0 / (32.0 * 65536.0))) as i32
 }
 
 /// The footprint within the picture, and which triangles may show in it.

@@ -1,7 +1,5 @@
 //! Reads sorted stacks out as layers and probes.
 
-use std::ops::Range;
-
 use pellucid_frame::{Fate, Layer, ProbedFragment, ProbedSample};
 
 use super::replay::Step;
@@ -10,27 +8,50 @@ use crate::simd::*;
 use crate::tile::{Contents, Pass, TILE, TILE_PIXELS, Target, corner};
 
 /// What a tile tells besides its colours.
-#[derive(Default)]
 pub struct Findings {
-    /// For each pixel of the tile, where its layers are.
-    pub spans: Vec<Range<u32>>,
-    pub layers: Vec<Layer>,
+    /// Block by block, and pixel by pixel within each; the first `count` are in use.
+    layers: Vec<Layer>,
+    count: usize,
+    /// For each pixel of the tile, where those start and end.
+    spans: Box<[[u32; 2]; TILE_PIXELS]>,
     /// The samples of the window's first pixel.
     pub probed: Vec<ProbedSample>,
 }
 
 impl Findings {
-    pub fn add_layers<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, sorted: &Sorted<S, N>, contents: &Contents) {
-        self.spans.resize(TILE_PIXELS, 0..0);
+    pub fn new() -> Self {
+        Self { layers: Vec::new(), count: 0, spans: bytemuck::zeroed_box(), probed: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    /// How many layers there are.
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Those of a pixel in the window.
+    #[inline(always)]
+    pub fn layers(&self, [x, y]: [usize; 2]) -> &[Layer] {
+        let [start, end] = self.spans[y * TILE + x];
+        &self.layers[start as usize..end as usize]
+    }
+
+    #[inline(never)]
+    pub fn add_layers<S: Simd, const N: usize>(&mut self, sorted: &Sorted<S, N>) {
         let (rows, [left, top]) = (sorted.rows, corner(sorted.block.number));
+        grow(&mut self.layers, self.count + LANES * sorted.steps.len(), Layer::default());
         for lane in 0..LANES {
-            let start = self.layers.len() as u32;
-            let keys = sorted.steps.iter().map(|keys| keys[0].0[lane]).take_while(|&key| key != 0);
-            self.layers.extend(keys.map(|key| {
-                let id = contents.draw_at(pass.plan, rows.place(key, lane)).draw.id;
-                Layer { depth: rows.quad(&rows.extras, key, lane)[0], id, color: rows.quad(&rows.colors, key, lane) }
-            }));
-            self.spans[(top + lane / 4) * TILE + left + lane % 4] = start..self.layers.len() as u32;
+            let start = self.count;
+            for (keys, layer) in sorted.steps.iter().zip(&mut self.layers[start..]) {
+                let key = keys[0].0[lane];
+                let [depth, id, ..] = rows.quad(&rows.extras, key, lane);
+                *layer = Layer { depth, id: id.to_bits(), color: rows.quad(&rows.colors, key, lane) };
+                self.count += usize::from(key != 0);
+            }
+            self.spans[(top + lane / 4) * TILE + left + lane % 4] = [start as u32, self.count as u32];
         }
     }
 

@@ -45,7 +45,7 @@ impl<S: Simd> Row<S> {
 pub struct Shaded<S: Simd> {
     /// As the draw's [`Compose`] describes. For [`Purpose::Surfaces`], the world normal and the distance.
     pub color: [F<S>; 4],
-    /// Glass's transmittance. For [`Purpose::Layers`], the first is the distance.
+    /// Glass's transmittance. For [`Purpose::Layers`], the distance and the bits of the id.
     pub extra: [F<S>; 3],
     /// Those that passed the alpha test.
     pub kept: M<S>,

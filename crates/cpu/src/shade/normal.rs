@@ -92,7 +92,7 @@ impl<S: Simd> Shader<S> {
             for ((out, position), spot) in shaded.iter_mut().zip(&self.positions).zip(&self.layers[0].spots) {
                 let distance = (-position[2]).at_least(near).at_most(far);
                 if job.plan.purpose == Purpose::Layers {
-                    out.extra[0] = distance;
+                    (out.extra[0], out.extra[1]) = (distance, self.simd.i(job.draw.draw.id as i32).as_float());
                 } else {
                     let [x, y, z] = each!(k < 3, along(spot.normal, to_world[k]));
                     let is_unit = dot([x, y, z], [x, y, z]).simd_gt(0.5);

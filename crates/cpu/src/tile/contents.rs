@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::front::{Front, Piece};
+use super::Window;
+use crate::front::{Front, Piece, block_bits};
 use crate::plan::{DrawPlan, Plan};
 use crate::simd::*;
 
@@ -34,16 +35,19 @@ impl Run {
 
 impl Contents {
     #[inline(never)]
-    pub fn collect<S: Simd>(&mut self, simd: S, front: &Front, tile: usize) {
+    pub fn collect<S: Simd>(&mut self, simd: S, front: &Front, tile: usize, window: Window) {
         self.runs.clear();
         self.pieces.clear();
+        let blocks = each!(k < 2, block_bits(window.start[k] / 4, (window.end[k] - 1) / 4));
         kernel!(simd, {
             let mut count = 0;
-            for list in front.bins().iter().map(|bins| &bins.lists[tile]) {
+            for list in front.bins().iter().map(|bins| &bins.lists[tile].entries) {
                 (0..list.len().min(20)).step_by(5).for_each(|entry| prefetch(list, entry));
             }
             for bins in front.bins() {
-                for entry in &bins.lists[tile] {
+                for entry in
+                    bins.lists[tile].entries.iter().filter(|entry| (0..2).all(|k| entry.blocks[k] & blocks[k] != 0))
+                {
                     let start = count;
                     grow(&mut self.triangles, count + LANES + SPARE, 0);
                     if entry.lanes == 0 {

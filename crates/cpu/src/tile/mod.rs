@@ -14,6 +14,7 @@ mod resolve;
 mod setup;
 mod short;
 mod stream;
+mod surfaces;
 mod target;
 mod visible;
 
@@ -30,12 +31,14 @@ use reach::Reach;
 use resolve::Resolver;
 use setup::Batch;
 use stream::Stream;
+pub use surfaces::SurfaceTile;
 pub use target::{Depths, Target, passes_depth};
 use visible::Visible;
 
 use crate::front::Front;
 use crate::order::Findings;
 use crate::plan::{DrawPlan, Plan, Purpose};
+use crate::schedule::{Part, tiles};
 use crate::shade::{Job, Shader};
 use crate::simd::*;
 
@@ -58,7 +61,7 @@ impl Window {
     }
 
     /// Its halves along a block boundary, unless it lies in one block.
-    fn halves(self) -> Option<[Self; 2]> {
+    pub fn halves(self) -> Option<[Self; 2]> {
         let blocks = each!(k < 2, (self.end[k] + 3) / 4 - self.start[k] / 4);
         let axis = usize::from(blocks[1] >= blocks[0]);
         let (mut first, mut second) = (self, self);
@@ -135,36 +138,22 @@ impl<S: Simd> Worker<S> {
             fragments: Fragments::default(),
             resolver: Resolver::new(simd),
             canvas: Canvas::new(simd),
-            findings: Findings::default(),
+            findings: Findings::new(),
         }
     }
 
-    /// Draws a window of the tile whose first pixel is `origin`. What the plan's purpose asks for is then in the canvas,
-    /// the target or the findings.
-    pub fn draw(&mut self, plan: &Plan, front: &Front, origin: [i32; 2], window: Window) {
-        let columns = (plan.frame.size[0] as usize).div_ceil(TILE);
-        self.contents.collect(self.simd, front, origin[1] as usize / TILE * columns + origin[0] as usize / TILE);
+    /// Draws a part. What the plan's purpose asks for is then in the canvas, the target or the findings.
+    pub fn draw(&mut self, plan: &Plan, front: &Front, Part { origin, window }: Part) {
+        let tile = origin[1] / TILE * tiles(plan.frame.size)[0] + origin[0] / TILE;
+        let origin = origin.map(|side| side as i32);
+        self.contents.collect(self.simd, front, tile, window);
+        self.findings.clear();
         self.canvas.clear(plan);
         self.shader.reset();
         match plan.offsets {
             &[offset] => self.draw_passes(plan, front, origin, window, &[[offset]]),
             offsets => self.draw_passes::<4>(plan, front, origin, window, offsets.as_chunks().0),
         }
-    }
-
-    /// After a draw for [`Purpose::Surfaces`]: the world normal and distance at a pixel, and the draw's id.
-    #[inline(always)]
-    pub fn surface(&self, plan: &Plan, pixel: usize) -> (Quad, u32) {
-        let slot = block::slot((pixel % TILE) as i32, (pixel / TILE) as i32) as usize;
-        match self.target.owners::<1>(slot / LANES)[0][slot % LANES] {
-            target::NOTHING => ([0.0; 4], 0),
-            owner => (self.target.colors[slot], self.contents.runs[self.owners.run_of(owner)].of(plan).0.draw.id),
-        }
-    }
-
-    /// Whether any triangle that is not ranked reached the window that was drawn last.
-    pub fn has_surfaces(&self) -> bool {
-        self.target.drawn != 0
     }
 
     fn draw_passes<const N: usize>(

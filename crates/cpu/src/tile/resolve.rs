@@ -66,7 +66,7 @@ impl<S: Simd> Worker<S> {
                     stack.pile(pass, (lines, patches), fragments, block);
                     let sorted = stack.sort(pass, planes, block, sorter);
                     match pass.plan.purpose {
-                        Purpose::Layers => findings.add_layers(pass, &sorted, contents),
+                        Purpose::Layers => findings.add_layers(&sorted),
                         Purpose::Probe => findings.add_probe(pass, &sorted, contents, target),
                         _ if pass.replays => canvas.add(block, sorted.replay(pass, target, 0..N, None)),
                         _ => sorted.composite(pass, target, canvas),

@@ -1,0 +1,113 @@
+//! Hands the parts of a picture out to threads.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use crate::front::Front;
+use crate::tile::{TILE, Window};
+
+/// A tile is split until no part has more than one in this many of all the work,
+const SHARES: usize = 64;
+/// unless that is so little that splitting costs more than it saves.
+const LEAST_WORK: usize = 8192;
+/// Into no more than this many.
+const MOST_PARTS: usize = 16;
+
+/// A tile, or some of it.
+#[derive(Clone, Copy)]
+pub struct Part {
+    /// The tile's first pixel.
+    pub origin: [usize; 2],
+    pub window: Window,
+}
+
+impl Part {
+    /// All of the tile in this column and row that lies within the picture.
+    pub fn whole(size: [u32; 2], tile: [usize; 2]) -> Self {
+        let origin = tile.map(|number| number * TILE);
+        let end = [0, 1].map(|k| (size[k] as usize - origin[k]).min(TILE) as i32);
+        Self { origin, window: Window { start: [0; 2], end } }
+    }
+
+    fn split(self, count: usize, parts: &mut Vec<Self>) {
+        match self.window.halves().filter(|_| count > 1) {
+            Some(halves) => halves.into_iter().for_each(|window| Self { window, ..self }.split(count / 2, parts)),
+            None => parts.push(self),
+        }
+    }
+}
+
+/// Columns and rows of tiles.
+pub fn tiles(size: [u32; 2]) -> [usize; 2] {
+    size.map(|side| (side as usize).div_ceil(TILE))
+}
+
+pub struct Schedule {
+    size: [u32; 2],
+    /// The numbers of the tiles that are split, in order, and their parts. These go first.
+    heavy: Vec<usize>,
+    parts: Vec<Part>,
+    /// How many neighbours in a row go to one thread. They share vertices, and cache lines of the picture.
+    stride: usize,
+    next: AtomicUsize,
+}
+
+impl Schedule {
+    pub fn of_whole_tiles(size: [u32; 2]) -> Self {
+        let [columns, rows] = tiles(size);
+        let stride = (columns * rows / (128 * rayon::current_num_threads())).clamp(1, 4);
+        Self { size, heavy: Vec::new(), parts: Vec::new(), stride, next: AtomicUsize::new(0) }
+    }
+
+    /// Splits the tiles that would keep the other threads waiting. Rounding may differ in a part, so to give the same
+    /// bytes this does not depend on how many threads there are.
+    pub fn new(size: [u32; 2], front: &Front) -> Self {
+        let (mut schedule, [columns, rows]) = (Self::of_whole_tiles(size), tiles(size));
+        let total: usize = front.bins().iter().map(|bins| bins.work).sum();
+        let share = (total / SHARES).max(LEAST_WORK);
+        let parts_of = |tile: usize| {
+            let parts = front.bins().iter().map(|bins| bins.lists[tile].work).sum::<usize>() / share;
+            (parts > 1).then_some((tile, parts.min(MOST_PARTS)))
+        };
+        let candidates = (0..if total > share { columns * rows } else { 0 }).into_par_iter();
+        for (tile, parts) in
+            candidates.with_min_len(32_768 / front.bins().len().max(1)).filter_map(parts_of).collect::<Vec<_>>()
+        {
+            schedule.heavy.push(tile);
+            Part::whole(size, [tile % columns, tile / columns]).split(parts, &mut schedule.parts);
+        }
+        schedule
+    }
+
+    /// The part that holds a pixel.
+    pub fn part_at(&self, pixel: [u32; 2]) -> Part {
+        let holds = |part: &&Part| {
+            let Part { origin, window } = part;
+            (0..2).all(|k| (window.start[k]..window.end[k]).contains(&(pixel[k] as i32 - origin[k] as i32)))
+        };
+        self.parts.iter().find(holds).copied().unwrap_or(Part::whole(self.size, pixel.map(|side| side as usize / TILE)))
+    }
+
+    /// Draws parts until none is left. Any number of threads may do so at once.
+    pub fn work(&self, mut draw: impl FnMut(Part)) {
+        let [columns, rows] = tiles(self.size);
+        loop {
+            let turn = self.next.fetch_add(1, Ordering::Relaxed);
+            let Some(turn) = turn.checked_sub(self.parts.len()) else {
+                draw(self.parts[turn]);
+                continue;
+            };
+            // The next thread takes the row below, which has another lock.
+            let (first, row) = (turn / rows * self.stride, turn % rows);
+            if first >= columns {
+                return;
+            }
+            for column in first..columns.min(first + self.stride) {
+                if self.heavy.binary_search(&(row * columns + column)).is_err() {
+                    draw(Part::whole(self.size, [column, row]));
+                }
+            }
+        }
+    }
+}
