@@ -53,7 +53,8 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
                         each!(k < 2, transpose(places[sample].quads(simd, [&rows.colors, &rows.extras][k], 0)));
                     let (mut depth, mut margin) = (stored, stored);
                     if pass.tests_late {
-                        let depths = Depths::new(pass, gather(&self.planes.depths, rows.places(keys) << 2), block);
+                        let depths =
+                            Depths::new(&pass.shifts, gather(&self.planes.depths, rows.places(keys) << 2), block);
                         (depth, margin) = (depths.samples[sample], depths.margin);
                     }
                     let mut waiting = keys.simd_gt(0);
@@ -116,7 +117,7 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
             let mut shows = each!(s < N, covered[s] & words.bits().simd_gt(0));
             if pass.tests_late {
                 let Depths { samples, margin } =
-                    Depths::on(pass, &planes.depths[lines.origin(turn, patches)[0]], block);
+                    Depths::on(&pass.shifts, &planes.depths[lines.origin(turn, patches)[0]], block);
                 shows = each!(s < N, test_late(pass, state, shows[s], [samples[s], margin], &mut stored[s]));
             }
             if distinct < N && any(each!(s < N, shows[s] ^ shows[0])) {

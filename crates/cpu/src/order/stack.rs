@@ -166,7 +166,7 @@ impl Stack {
             {
                 let code = simd.load(&codes.0);
                 let covered = each!(s < N, (code << (3 - s as u32)).simd_lt(0));
-                let rank = Depths::new(pass, transpose(places.quads(simd, ranks, 0)), block);
+                let rank = Depths::new(&pass.shifts, transpose(places.quads(simd, ranks, 0)), block);
                 for s in 0..N {
                     keys[s].0 = ((rank.samples[s].at_least(LEAST_RANK).bits() & !lost) | (number & lost))
                         .only(covered[s])

@@ -199,15 +199,17 @@ fn sum<S: Simd, const LEVELS: usize, const LOWER: usize>(
 ) {
     let rows = each!(n < LEVELS, each!(row < 2, taps[n].places[row * LOWER].within(source, taps[n].starts[row])));
     let by_channel = bytes(simd, [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15]);
-    each!(k < 4, {
+    // Copies stay in registers.
+    let weights = each!(n < LEVELS, taps[n].weights);
+    *out = each!(k < 4, {
         let mut sum = simd.i(0);
-        for (rows, taps) in rows.iter().zip(taps) {
-            for (row, weights) in rows.iter().zip(&taps.weights) {
+        for (rows, weights) in rows.iter().zip(&weights) {
+            for (row, weights) in rows.iter().zip(weights) {
                 let pairs: i16x32<S> = row.vector(simd, k).swizzle_dyn_within_blocks(by_channel).bitcast();
                 sum += pairs.pairwise_dot_product(spread(weights.as_float(), k).bitcast::<i16x32<S>>());
             }
         }
-        out[k] = sum.float();
+        sum.float()
     });
 }
 

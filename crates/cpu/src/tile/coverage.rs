@@ -22,6 +22,11 @@ impl Coverage {
     }
 
     #[inline(always)]
+    pub fn of<S: Simd, const N: usize>(masks: [M<S>; N]) -> Self {
+        Self::negative(each!(s < N, masks[s].to_vector()))
+    }
+
+    #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self(each!(k < 2, self.0[k] & other.0[k]))
     }

@@ -105,30 +105,35 @@ impl Fragments {
         self.rows * LANES
     }
 
-    /// Starts fetching the memory of the next rows.
+    /// Adds rows, which must then be stored.
     #[inline(always)]
-    pub fn expect(&self, rows: usize) {
-        for row in self.rows..self.rows + rows {
-            let first = row / (PAGE / LANES) * (4 * PITCH / LANES) + row % (PAGE / LANES);
-            each!(k < 4, prefetch(&self.colors.0, first + k * PITCH / LANES));
-        }
+    pub fn make_room<const N: usize>(&mut self, pass: &Pass<N>, rows: usize) {
+        self.rows += rows;
+        let room = (self.len() / PAGE + 1) * (4 * PITCH / LANES);
+        grow(&mut self.colors.0, room, Lanes::default());
+        grow(&mut self.extras.0, if pass.replays { room } else { 0 }, Lanes::default());
     }
 
     #[inline(always)]
-    pub fn add<S: Simd, const N: usize>(&mut self, pass: &Pass<N>, draw: &DrawPlan, shaded: &[Shaded<S>]) {
-        let first = self.rows;
-        self.rows += shaded.len();
-        let room = (self.len() / PAGE + 1) * (4 * PITCH / LANES);
-        grow(&mut self.colors.0, room, Lanes::default());
-        // A plain fragment that is clear changes nothing.
-        let clears = !pass.replays && draw.draw.state.alpha_test.is_some();
-        for (Shaded { color, kept, .. }, row) in shaded.iter().zip(first..) {
-            self.colors.store(row, if clears { each!(k < 4, color[k].only(*kept)) } else { *color });
+    pub fn store<'a, S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        draw: &DrawPlan,
+        rows: impl Iterator<Item = (usize, &'a Shaded<S>)>,
+    ) {
+        if !pass.replays && draw.draw.state.alpha_test.is_none() {
+            for (row, shaded) in rows {
+                self.colors.store(row, shaded.color);
+            }
+            return;
         }
-        if pass.replays {
-            grow(&mut self.extras.0, room, Lanes::default());
-            for (Shaded { extra, kept, .. }, row) in shaded.iter().zip(first..) {
+        for (row, Shaded { color, extra, kept }) in rows {
+            if pass.replays {
+                self.colors.store(row, *color);
                 self.extras.store(row, [extra[0], extra[1], extra[2], replay_word(draw, *kept)]);
+            } else {
+                // A plain fragment that is clear changes nothing.
+                self.colors.store(row, each!(k < 4, color[k].only(*kept)));
             }
         }
     }

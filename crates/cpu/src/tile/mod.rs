@@ -3,6 +3,7 @@
 mod block;
 mod canvas;
 mod contents;
+mod cover;
 mod coverage;
 mod fragments;
 mod opaque;
@@ -21,13 +22,13 @@ mod visible;
 pub use block::{BLOCKS, Block, any, corner};
 pub use canvas::Canvas;
 pub use contents::Contents;
+use cover::Cover;
 pub use coverage::{Coverage, covered_pixels};
 pub use fragments::{Fragments, Source, Words, locate};
 use opaque::{Owners, Queue};
 pub use patches::{BLOCK_BITS, Patches};
 use pellucid_frame::Compare;
 pub use planes::{LEAST_RANK, Planes};
-use reach::Reach;
 use resolve::Resolver;
 use setup::Batch;
 use stream::Stream;
@@ -111,7 +112,7 @@ pub struct Worker<S: Simd> {
     owners: Owners,
     queue: Queue<S>,
     visible: Visible,
-    reach: Box<Reach>,
+    cover: Box<Cover>,
     patches: Patches,
     stream: Stream<S>,
     fragments: Fragments,
@@ -132,7 +133,7 @@ impl<S: Simd> Worker<S> {
             owners: Owners::default(),
             queue: Queue::new(simd),
             visible: Visible::new(),
-            reach: bytemuck::zeroed_box(),
+            cover: bytemuck::zeroed_box(),
             patches: Patches::new(),
             stream: Stream::new(simd),
             fragments: Fragments::default(),

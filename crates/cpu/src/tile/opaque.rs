@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use pellucid_frame::Compare;
 
-use super::block::{Block, Nearby, Outline, any};
+use super::block::{Block, any};
+use super::coverage::Coverage;
 use super::{Depths, Pass, Worker};
 use crate::plan::{DrawPlan, Route};
 use crate::shade::{RUN, Row, Shaded};
@@ -49,8 +50,8 @@ impl Owners {
 
 /// A block of a cut-out triangle.
 #[derive(Clone, Copy)]
-struct Waiting<S: Simd> {
-    covered: [M<S>; 4],
+struct Waiting {
+    covered: Coverage,
     block: usize,
     /// The triangle's place in the contents.
     place: usize,
@@ -58,7 +59,7 @@ struct Waiting<S: Simd> {
 
 /// Blocks that wait for their alpha, and scratch memory for shading.
 pub struct Queue<S: Simd> {
-    waiting: [Waiting<S>; RUN],
+    waiting: [Waiting; RUN],
     count: usize,
     pub rows: [Row<S>; RUN],
     pub shaded: [Shaded<S>; RUN],
@@ -66,7 +67,7 @@ pub struct Queue<S: Simd> {
 
 impl<S: Simd> Queue<S> {
     pub fn new(simd: S) -> Self {
-        let waiting = Waiting { covered: [M::splat(simd, false); 4], block: 0, place: 0 };
+        let waiting = Waiting { covered: Coverage::default(), block: 0, place: 0 };
         Self { waiting: [waiting; RUN], count: 0, rows: [Row::blank(simd); RUN], shaded: [Shaded::blank(simd); RUN] }
     }
 }
@@ -86,8 +87,11 @@ impl<S: Simd> Worker<S> {
             {
                 continue;
             }
+            self.cover.find::<S, N>(&self.batch, 0);
             let start = self.owners.end();
-            if draw.route == Route::CutOut {
+            if self.cover.count == 0 {
+                continue;
+            } else if draw.route == Route::CutOut {
                 self.keep_records(pass, run, first..places.end);
                 self.queue_cut_outs(pass, draw, first, start);
             } else if self.store_depths(pass, draw, first, start) {
@@ -118,19 +122,25 @@ impl<S: Simd> Worker<S> {
     #[inline(never)]
     fn store_depths<const N: usize>(&mut self, pass: &Pass<N>, draw: &DrawPlan, first: usize, start: usize) -> bool {
         let (simd, batch, target, planes) = (self.simd, &self.batch, &mut self.target, &self.planes.depths[first..]);
-        let (func, writes) = (draw.depth_func, draw.writes_depth);
+        let (func, writes, stride, cover) = (draw.depth_func, draw.writes_depth, draw.layout.stride(), &*self.cover);
         kernel!(simd, {
-            let (nearby, mut shows) = (Nearby::new::<N>(batch, batch.live), false);
-            for lane in set_bits(batch.live) {
-                let (outline, owner) =
-                    (Outline::near::<S, N>(batch, &nearby, lane), (start + lane * draw.layout.stride()) as i32);
-                for number in set_bits(outline.touched) {
-                    let block = Block::new(simd, number);
-                    let (covered, depths) = (outline.covers::<S, N>(&block), Depths::on(pass, &planes[lane], &block));
-                    shows |= target.store(number, covered, &depths, func, writes, owner);
+            let (planes, shifts, mut shows, mut blocks) = (&planes[..LANES], pass.shifts, M::splat(simd, false), 0);
+            for at in 0..cover.count {
+                let (visit, covered) = cover.at::<N>(at);
+                if batch.open[visit.lane()] >> visit.block() & 1 != 0 {
+                    let depths = Depths::on(&shifts, &planes[visit.lane()], &Block::new(simd, visit.block()));
+                    let owner = (start + visit.lane() * stride) as i32;
+                    shows |= match (func, writes) {
+                        (Compare::Lequal, true) => {
+                            target.store(visit.block(), covered.masks(simd), &depths, Compare::Lequal, true, owner)
+                        }
+                        _ => target.store(visit.block(), covered.masks(simd), &depths, func, writes, owner),
+                    };
+                    blocks |= 1 << visit.block();
                 }
             }
-            shows
+            target.mark(if shows.any_true() { blocks } else { 0 });
+            shows.any_true()
         })
     }
 
@@ -141,26 +151,21 @@ impl<S: Simd> Worker<S> {
         let is_safe = !draw.writes_depth || matches!(draw.depth_func, Less | Lequal | Greater | Gequal);
         let (simd, func) = (self.simd, if is_safe { draw.depth_func } else { Compare::Always });
         kernel!(simd, {
-            let nearby = Nearby::new::<N>(&self.batch, self.batch.live);
-            for lane in set_bits(self.batch.live) {
-                let (outline, plane) =
-                    (Outline::near::<S, N>(&self.batch, &nearby, lane), self.planes.depths[first + lane]);
-                for number in set_bits(outline.touched) {
-                    let (block, queue) = (Block::new(simd, number), &mut self.queue);
-                    let covered = Depths::on(pass, &plane, &block).passing(
-                        func,
-                        outline.covers(&block),
-                        self.target.depths(number),
-                    );
-                    let (waiting, row) = (&mut queue.waiting[queue.count % RUN], &mut queue.rows[queue.count % RUN]);
-                    waiting.covered[..N].copy_from_slice(&covered);
-                    (waiting.block, waiting.place) = (number, first + lane);
-                    (row.x, row.y, row.shared) =
-                        (block.x.float(), block.y.float(), Some((start + lane * draw.layout.stride()) as u32));
-                    queue.count += usize::from(any(covered));
-                    if queue.count == RUN {
-                        self.store_cut_outs(pass, draw);
-                    }
+            for at in 0..self.cover.count {
+                let (visit, covered) = self.cover.at::<N>(at);
+                if self.batch.open[visit.lane()] >> visit.block() & 1 == 0 {
+                    continue;
+                }
+                let (block, place, queue) = (Block::new(simd, visit.block()), first + visit.lane(), &mut self.queue);
+                let depths = Depths::on(&pass.shifts, &self.planes.depths[place], &block);
+                let passing = depths.passing(func, [M::splat(simd, true); N], self.target.depths(block.number));
+                let (covered, row) = (covered.and(Coverage::of(passing)), &mut queue.rows[queue.count % RUN]);
+                queue.waiting[queue.count % RUN] = Waiting { covered, block: block.number, place };
+                (row.x, row.y) = (block.x.float(), block.y.float());
+                row.shared = Some((start + visit.lane() * draw.layout.stride()) as u32);
+                queue.count += usize::from(!covered.is_empty());
+                if queue.count == RUN {
+                    self.store_cut_outs(pass, draw);
                 }
             }
         })
@@ -175,9 +180,12 @@ impl<S: Simd> Worker<S> {
         let (waiting, shaded, owners) = (&queue.waiting, &queue.shaded, &self.owners);
         kernel!(simd, {
             for ((waiting, row), shaded) in waiting.iter().zip(rows).zip(shaded) {
-                let depths = Depths::on(pass, &planes[waiting.place], &Block::new(simd, waiting.block));
-                let (mut covered, owner) =
-                    (each!(s < N, waiting.covered[s] & shaded.kept), row.shared.unwrap_or(0) as i32);
+                if !shaded.kept.any_true() {
+                    continue;
+                }
+                let masks = waiting.covered.masks::<S, N>(simd);
+                let depths = Depths::on(&pass.shifts, &planes[waiting.place], &Block::new(simd, waiting.block));
+                let (mut covered, owner) = (each!(s < N, masks[s] & shaded.kept), row.shared.unwrap_or(0) as i32);
                 if let Some(from) = owners.shuffled_from {
                     let tied = depths.passing(Compare::Equal, covered, target.depths(waiting.block));
                     if any(tied) {
@@ -190,6 +198,7 @@ impl<S: Simd> Worker<S> {
                     }
                 }
                 target.store(waiting.block, covered, &depths, draw.depth_func, draw.writes_depth, owner);
+                target.mark(1 << waiting.block);
             }
         })
     }

@@ -1,5 +1,7 @@
 //! Triangles that blend: they become patches, which are shaded in drawing order and kept until the tile has them all.
 
+use pellucid_frame::Compare;
+
 use super::{Pass, Worker};
 use crate::shade::has_flat_colors;
 use crate::simd::*;
@@ -20,21 +22,30 @@ impl<S: Simd> Worker<S> {
 
     /// Keeps a run's patches, unless they exceed the budget.
     fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) -> bool {
-        let Self { contents, batch, planes, target, reach, patches, stream, fragments, shader, .. } = self;
+        let Self { contents, batch, planes, target, cover, patches, stream, fragments, shader, .. } = self;
         let (draw, places) = contents.runs[run].of(pass.plan);
         let is_flat = has_flat_colors(draw);
+        let tested = match pass.depth_func {
+            Compare::Always => 0,
+            _ if pass.plan.always_tests => u64::MAX,
+            _ => target.drawn,
+        };
         // The first record of the next batch. Records are used again once their fragments are shaded.
         let mut record = 0;
         for first in places.clone().step_by(LANES) {
             if batch.set_up(pass, draw, contents, first..places.end, planes)
                 && (!pass.culls || batch.drop_hidden::<N>(target))
             {
-                reach.find::<S, N>(batch, record);
-                if patches.add(pass, (batch, reach), first, planes, target) {
+                cover.find::<S, N>(batch, record);
+                if tested != 0 {
+                    cover.test_depth(pass, &planes.depths[first..], target, tested);
+                }
+                if cover.count > 0 {
+                    patches.add::<S, N>(batch, cover, first);
                     batch.write_records(pass.plan, draw, contents, first..places.end, stream.records(draw, record));
                     match is_flat {
-                        true => stream.extend_flat(patches, record, fragments),
-                        false => stream.extend::<N>(patches, fragments),
+                        true => stream.extend_flat(patches, cover, record, fragments),
+                        false => stream.extend::<N>(patches, cover, fragments),
                     }
                     record += LANES;
                 }

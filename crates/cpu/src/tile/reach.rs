@@ -1,12 +1,13 @@
 //! Lists the blocks that each triangle of a batch may touch, from where its edges cross each row of blocks.
 
+use fearless_simd::{u16x8, u32x16};
+
 use super::block::BLOCKS;
 use super::setup::Batch;
 use crate::simd::*;
 
 /// A triangle's record and a block. With a lane added, it is a fragment's code: its record over its slot in the tile.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
+#[derive(Clone, Copy)]
 pub struct Visit(pub i32);
 
 /// A visit's record starts at this bit, and is below `RECORDS`.
@@ -31,28 +32,34 @@ impl Visit {
 }
 
 pub const MOST_VISITS: usize = LANES * BLOCKS;
-/// Each triangle has two runs of blocks that it may cross in each row.
-const MOST_SPANS: usize = 2 * 8 * LANES;
+/// Blocks along each side of a tile.
+const SIDE: usize = super::TILE / 4;
 
 #[derive(bytemuck::Zeroable)]
 pub struct Reach {
-    /// The first visit of each run of blocks, with its length in the top byte: those that may be crossed, and filled ones.
-    spans: [[i32; MOST_SPANS + LANES]; 2],
-    visits: [i32; MOST_VISITS + LANES],
-    /// Where the visits of those two kinds end.
-    ends: [usize; 2],
+    /// For each row of its box, each triangle's first visit. Above that are three counts of four bits: of the blocks
+    /// before those that it fills, of the blocks up to their end, and of all.
+    spans: [Lanes; SIDE],
+    /// Triangle by triangle.
+    pub visits: [i32; MOST_VISITS + LANES],
+    pub count: usize,
+    /// The numbers of those to blocks that the triangle is not known to fill, unless that is all of them.
+    crossed: [u16; MOST_VISITS + LANES],
+    crossed_count: usize,
 }
 
 impl Reach {
+    /// The numbers of the visits whose coverage has to be worked out.
     #[inline(always)]
-    pub fn visits(&self) -> &[Visit] {
-        bytemuck::cast_slice(&self.visits[..self.ends[1]])
-    }
-
-    /// How many of the visits come before those to blocks that the triangle is known to fill.
-    #[inline(always)]
-    pub fn crossed(&self) -> usize {
-        self.ends[0]
+    pub fn crossed(&self) -> &[u16] {
+        static ALL: [u16; MOST_VISITS] = {
+            let (mut numbers, mut number) = ([0; MOST_VISITS], 0);
+            while number < MOST_VISITS {
+                (numbers[number], number) = (number as u16, number + 1);
+            }
+            numbers
+        };
+        if self.crossed_count < self.count { &self.crossed[..self.crossed_count] } else { &ALL[..self.count] }
     }
 
     /// For a batch whose records start at `record`.
@@ -62,37 +69,49 @@ impl Reach {
         kernel!(simd, {
             let ([left, top], live) = ([batch.left >> 2, batch.top >> 2], M::from_bitmask(simd, batch.live));
             let (columns, rows) = ([left.float(), ((batch.right >> 2) + 1).float()], (batch.bottom >> 2) - top + 1);
-            let (rows, mut counts) = (rows.only(live), [0; 2]);
-            let outer = Sides::new::<N>(batch, 1.0);
-            let inner = if batch.fat == 0 { outer } else { Sides::new::<N>(batch, -1.0) };
-            let first = (simd.lanes() + record as i32) << RECORD_BIT;
-            for row in 0..rows.reduce_max() {
-                let (y, lanes) = (top + row, rows.simd_gt(row));
-                let (first, [mut from, to]) = (first | y << 7, outer.between(y, columns));
-                if batch.fat != 0 {
-                    let filled = inner.between(y, [from.float(), to.float()]);
-                    for (kind, ends) in [[from, filled[0]], filled].into_iter().enumerate() {
-                        counts[kind] += add_spans(first, ends, lanes, &mut self.spans[kind][counts[kind]..]);
-                    }
-                    from = filled[0].max(filled[1]);
-                }
-                counts[0] += add_spans(first, [from, to], lanes, &mut self.spans[0][counts[0]..]);
+            let (rows, first) = (rows.only(live), (simd.lanes() + record as i32) << RECORD_BIT);
+            let (outer, tallest, mut present) = (Sides::new::<N>(batch, 1.0), rows.reduce_max(), simd.i(0));
+            for (spans, row) in self.spans.iter_mut().zip(0..tallest) {
+                let [from, to] = outer.between(top + row, columns);
+                spans.0 = (first | (top + row) << 7 | from << 4 | (to - from) << 28).into();
+                present |= simd.i(1 << row).only(rows.simd_gt(row) & to.simd_gt(from));
             }
-            let (steps, mut end) = (simd.lanes().split().0 << 4, 0);
-            for (kind, count) in counts.into_iter().enumerate() {
-                for &span in &self.spans[kind][..count] {
-                    (steps + span).store_slice(&mut self.visits[end % MOST_VISITS..][..8]);
-                    end += (span >> 24) as usize;
-                }
-                self.ends[kind] = end;
+            if batch.fat == 0 {
+                return self.list::<S, false>(present);
             }
+            let inner = Sides::new::<N>(batch, -1.0);
+            for (spans, row) in self.spans.iter_mut().zip(0..tallest) {
+                let (span, from) = (simd.load(&spans.0), (simd.load(&spans.0) >> 4) & 7);
+                let [start, end] = inner.between(top + row, [from.float(), (from + ((span >> 28) & 15)).float()]);
+                spans.0 = (span | (start - from) << 20 | (end.max(start) - from) << 24).into();
+            }
+            self.list::<S, true>(present)
         })
     }
-}
 
-#[inline(always)]
-fn add_spans<S: Simd>(first: I<S>, [from, to]: [I<S>; 2], lanes: M<S>, spans: &mut [i32]) -> usize {
-    (first | from << 4 | (to - from) << 24).pack_into(lanes & to.simd_gt(from), spans)
+    /// `present` has a bit for each of a triangle's rows that has a span.
+    #[inline(always)]
+    fn list<S: Simd, const FILLS: bool>(&mut self, present: I<S>) {
+        let (simd, mut count, mut crossed) = (present.simd, 0, 0);
+        let (steps, numbers) = (simd.lanes().split().0 << 4, u16x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]));
+        let halves = present.bitcast::<u32x16<S>>().split();
+        let halves = halves.0.narrow(halves.1).split();
+        let present: [u64; 2] = bytemuck::cast(halves.0.narrow(halves.1).to_array());
+        for (present, first) in present.into_iter().zip([0, LANES / 2]) {
+            for bit in set_bits(u64::from_le(present)) {
+                let span = &self.spans[bit % SIDE].0[first + bit / SIDE % SIDE];
+                (steps + *span).store_slice(&mut self.visits[count.min(MOST_VISITS)..][..SIDE]);
+                let [start, end, length] = each!(k < 3, (*span as u32 >> (20 + 4 * k) & 15) as usize);
+                for [from, to] in [[0, start], [end, length]].into_iter().filter(|_| FILLS) {
+                    (numbers + (count + from) as u16)
+                        .store_slice(&mut self.crossed[crossed.min(MOST_VISITS)..][..SIDE]);
+                    crossed += to - from;
+                }
+                count += length;
+            }
+        }
+        (self.count, self.crossed_count) = (count, if FILLS { crossed } else { count });
+    }
 }
 
 /// Where sixteen triangles' left edges, right edges, and those that may be either cross each row of blocks. The first

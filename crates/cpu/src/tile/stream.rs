@@ -4,6 +4,7 @@
 //! their triangles, so that they fill every lane. A triangle that is one colour all over is a single fragment.
 
 use super::block::{Block, column_and_row};
+use super::cover::Cover;
 use super::coverage::covered_pixels;
 use super::fragments::{FLAT, Fragments, WHOLE};
 use super::patches::Patches;
@@ -18,7 +19,7 @@ const WAITING: usize = 1024;
 /// Enough for one more batch that covers the tile sixteen times.
 const CAPACITY: usize = (WAITING + LANES * TILE_PIXELS).next_power_of_two();
 /// A patch with this many pixels takes a whole row.
-const DENSE: i32 = 14;
+const DENSE: i32 = 15;
 
 pub struct Stream<S: Simd> {
     simd: S,
@@ -31,6 +32,8 @@ pub struct Stream<S: Simd> {
     /// For each of a batch's patches, the pixels to pack.
     pixels: Box<[i32; MOST_VISITS]>,
     records: Vec<Quad>,
+    /// The packed rows of several triangles, and those of one.
+    sorts: Box<[[u16; CAPACITY / LANES]; 2]>,
     rows: [Row<S>; RUN],
     shaded: [Shaded<S>; RUN],
 }
@@ -45,6 +48,7 @@ impl<S: Simd> Stream<S> {
             dense_count: 0,
             pixels: bytemuck::zeroed_box(),
             records: Vec::new(),
+            sorts: bytemuck::zeroed_box(),
             rows: [Row::blank(simd); RUN],
             shaded: [Shaded::blank(simd); RUN],
         }
@@ -63,37 +67,37 @@ impl<S: Simd> Stream<S> {
 
     /// Adds one fragment for each triangle of the latest patches, whose records start at `record`.
     #[inline(never)]
-    pub fn extend_flat(&mut self, patches: &mut Patches, record: usize, shaded: &Fragments) {
-        let (start, first) = (patches.len() - patches.latest.count, shaded.len() + self.count);
+    pub fn extend_flat(&mut self, patches: &mut Patches, cover: &Cover, record: usize, shaded: &Fragments) {
+        let (start, first) = (patches.len() - cover.count, shaded.len() + self.count);
         for (code, record) in self.codes[self.count..][..LANES].iter_mut().zip(record as i32..) {
             *code = record << RECORD_BIT;
         }
         self.count += LANES;
-        for (quad, &visit) in patches.quads[start..].iter_mut().zip(&patches.latest.visits[..patches.latest.count]) {
+        for (quad, &visit) in patches.quads[start..].iter_mut().zip(&cover.visits[..cover.count]) {
             quad[3] = FLAT | (first + Visit(visit).lane()) as i32;
         }
     }
 
     /// Adds the fragments of the latest patches.
     #[inline(never)]
-    pub fn extend<const N: usize>(&mut self, patches: &mut Patches, shaded: &mut Fragments) {
+    pub fn extend<const N: usize>(&mut self, patches: &mut Patches, cover: &Cover, shaded: &mut Fragments) {
         let Self { simd, codes, count: total, dense, dense_count, pixels, .. } = self;
-        let (simd, latest, start) = (*simd, &*patches.latest, patches.len() - patches.latest.count);
-        let (quads, known) = (&mut patches.quads[start..][..latest.count], shaded.len());
+        let (simd, start) = (*simd, patches.len() - cover.count);
+        let (quads, known) = (&mut patches.quads[start..][..cover.count], shaded.len());
         shaded.has_varied = true;
         kernel!(simd, {
-            for first in (0..latest.count).step_by(LANES) {
-                let covered = covered_pixels::<_, N>(latest.covered::<S, N>(simd, first));
-                let is_dense = covered.count_ones().simd_gt(DENSE - 1) & simd.first(latest.count - first);
+            for first in (0..cover.count).step_by(LANES) {
+                let covered = covered_pixels::<_, N>(cover.covered::<S, N>(simd, first));
+                let is_dense = covered.count_ones().simd_gt(DENSE - 1) & simd.first(cover.count - first);
                 covered.only(!is_dense).store_slice(&mut pixels[first..][..LANES]);
                 if is_dense.any_true() {
                     (simd.lanes() + (start + first) as i32).pack_into(is_dense, &mut dense[0][*dense_count..]);
                     *dense_count +=
-                        simd.load(&latest.visits[first..]).pack_into(is_dense, &mut dense[1][*dense_count..]);
+                        simd.load(&cover.visits[first..]).pack_into(is_dense, &mut dense[1][*dense_count..]);
                 }
             }
             let (codes, mut count) = (&mut **codes, *total);
-            for ((quad, &visit), &pixels) in quads.iter_mut().zip(&latest.visits).zip(&**pixels) {
+            for ((quad, &visit), &pixels) in quads.iter_mut().zip(&cover.visits).zip(&**pixels) {
                 let (codes, [upper, lower, ..]) = (&mut codes[count % CAPACITY..][..LANES], pixels.to_le_bytes());
                 (positions(simd, upper) + visit).store_slice(&mut codes[..8]);
                 (positions(simd, lower) + visit + 8).store_slice(&mut codes[upper.count_ones() as usize..][..8]);
@@ -114,34 +118,47 @@ impl<S: Simd> Stream<S> {
         patches: &mut Patches,
         out: &mut Fragments,
     ) {
-        let Self { simd, codes, count, dense, dense_count, records, rows, shaded, .. } = self;
+        let Self { simd, codes, count, dense, dense_count, records, sorts, rows, shaded, .. } = self;
         let (simd, job, stride) = (*simd, &pass.job(draw, records), draw.layout.stride());
         let (count, dense_count) = (std::mem::take(count), std::mem::take(dense_count));
         // Stale codes could put the last row's spare lanes on other levels of a texture.
         let last = codes[count.saturating_sub(1)];
         codes[count..][..LANES].fill(last);
         kernel!(simd, {
-            for codes in codes[..count.next_multiple_of(LANES)].as_chunks::<LANES>().0.chunks(RUN) {
-                for (row, codes) in rows.iter_mut().zip(codes) {
-                    let code = simd.load(codes);
-                    ([row.x, row.y], row.shared) = (column_and_row(code), None);
-                    row.records = job.places(((code >> RECORD_BIT) & (RECORDS as i32 - 1)) * stride as i32);
-                }
-                shader.shade(job, &rows[..codes.len()], shaded);
-                out.add(pass, draw, &shaded[..codes.len()]);
+            let (codes, known) = (codes[..count.next_multiple_of(LANES)].as_chunks::<LANES>().0, out.len() / LANES);
+            out.make_room(pass, codes.len() + dense_count);
+            // Rows of one triangle need no gathers. They are shaded apart, so that the shader's branches are predictable.
+            let mut counts = [0; 2];
+            for (codes, number) in codes.iter().zip(0..) {
+                let sort = usize::from(Visit(codes[0]).record() == Visit(codes[LANES - 1]).record());
+                sorts[sort][counts[sort] % (CAPACITY / LANES)] = number;
+                counts[sort] += 1;
             }
-            for (numbers, visits) in dense[0][..dense_count].chunks(RUN).zip(dense[1].chunks(RUN)) {
-                for (((row, &number), &visit), at) in
-                    rows.iter_mut().zip(numbers).zip(visits).zip((out.len()..).step_by(LANES))
-                {
+            for (sort, numbers) in
+                [0, 1].into_iter().flat_map(|sort| sorts[sort][..counts[sort]].chunks(RUN).map(move |run| (sort, run)))
+            {
+                for (row, &number) in rows.iter_mut().zip(numbers) {
+                    let codes = &codes[usize::from(number)];
+                    [row.x, row.y] = column_and_row(simd.load(codes));
+                    row.shared = (sort == 1).then_some((Visit(codes[0]).record() * stride) as u32);
+                    if sort == 0 {
+                        row.records =
+                            job.places(((simd.load(codes) >> RECORD_BIT) & (RECORDS as i32 - 1)) * stride as i32);
+                    }
+                }
+                shader.shade(job, &rows[..numbers.len()], shaded);
+                out.store(pass, draw, numbers.iter().map(|&number| known + usize::from(number)).zip(&*shaded));
+            }
+            let runs = dense[0][..dense_count].chunks(RUN).zip(dense[1].chunks(RUN));
+            for ((numbers, visits), first) in runs.zip((known + codes.len()..).step_by(RUN)) {
+                for (((row, &number), &visit), at) in rows.iter_mut().zip(numbers).zip(visits).zip(first..) {
                     let block = Block::new(simd, Visit(visit).block());
                     (row.x, row.y) = (block.x.float(), block.y.float());
                     row.shared = Some((Visit(visit).record() * stride) as u32);
-                    patches.quads[number as usize][3] = WHOLE | at as i32;
+                    patches.quads[number as usize][3] = WHOLE | (at * LANES) as i32;
                 }
-                out.expect(numbers.len());
                 shader.shade(job, &rows[..numbers.len()], shaded);
-                out.add(pass, draw, &shaded[..numbers.len()]);
+                out.store(pass, draw, (first..).zip(&shaded[..numbers.len()]));
             }
         })
     }

@@ -23,7 +23,7 @@ pub struct Target<S: Simd> {
     /// A bit for each block that has sources, and for each whose samples' sources differ.
     shown: u64,
     mixed: u64,
-    /// A bit for each block that any triangle has been stored in.
+    /// A bit for each block that a triangle may have been stored in.
     pub drawn: u64,
     /// The least of each block's depths, and a bit for each block where that is out of date.
     farthest: [Lanes; BLOCKS / LANES],
@@ -84,7 +84,8 @@ impl<S: Simd> Target<S> {
         &self.owners.as_chunks().0[block % BLOCKS]
     }
 
-    /// Gives the covered samples of a block that pass the depth test to a triangle, and tells whether there were any.
+    /// Gives the covered samples of a block that pass the depth test to a triangle, and returns their pixels. The block must
+    /// then be marked.
     #[inline(always)]
     pub fn store<const N: usize>(
         &mut self,
@@ -94,7 +95,7 @@ impl<S: Simd> Target<S> {
         func: Compare,
         writes: bool,
         owner: i32,
-    ) -> bool {
+    ) -> M<S> {
         let block = block % BLOCKS;
         let (depths, owners) =
             (&mut self.depths.as_chunks_mut::<N>().0[block], &mut self.owners.as_chunks_mut::<N>().0[block]);
@@ -107,10 +108,13 @@ impl<S: Simd> Target<S> {
                 depths[s] = shows[s].select(fragment.samples[s] - fragment.margin, stored[s]);
             }
         }
-        let is_stored = super::block::any(shows);
-        (self.drawn, self.stale) =
-            (self.drawn | u64::from(is_stored) << block, self.stale | u64::from(is_stored) << block);
-        is_stored
+        (shows[0] | shows[1 % N]) | (shows[2 % N] | shows[3 % N])
+    }
+
+    /// Notes blocks in which triangles may have been stored.
+    #[inline(always)]
+    pub fn mark(&mut self, blocks: u64) {
+        (self.drawn, self.stale) = (self.drawn | blocks, self.stale | blocks);
     }
 
     /// Brings what [`Target::open_to`] knows up to date.
@@ -197,20 +201,17 @@ pub struct Depths<S: Simd, const N: usize> {
 impl<S: Simd, const N: usize> Depths<S, N> {
     /// From a plane for each pixel.
     #[inline(always)]
-    pub fn new(pass: &Pass<N>, [start, across, down, margin]: [F<S>; 4], block: &Block<S>) -> Self {
+    pub fn new(shifts: &[[f32; 2]; N], [start, across, down, margin]: [F<S>; 4], block: &Block<S>) -> Self {
         let center = across.fma(block.x.float(), down.fma(block.y.float(), start));
-        let samples = if N == 1 {
-            [center; N]
-        } else {
-            each!(s < N, across.fma(pass.shifts[s][0], down.fma(pass.shifts[s][1], center)))
-        };
+        let samples =
+            if N == 1 { [center; N] } else { each!(s < N, across.fma(shifts[s][0], down.fma(shifts[s][1], center))) };
         Self { samples, margin }
     }
 
     /// From one plane for all.
     #[inline(always)]
-    pub fn on(pass: &Pass<N>, plane: &Quad, block: &Block<S>) -> Self {
-        Self::new(pass, each!(k < 4, block.x.simd.f(plane[k])), block)
+    pub fn on(shifts: &[[f32; 2]; N], plane: &Quad, block: &Block<S>) -> Self {
+        Self::new(shifts, each!(k < 4, block.x.simd.f(plane[k])), block)
     }
 
     /// Those of the covered samples that pass the depth test.

@@ -1,0 +1,109 @@
+//! Which samples a batch's triangles cover in each block that they reach.
+
+use super::block::Block;
+use super::coverage::Coverage;
+use super::reach::{MOST_VISITS, Reach, Visit};
+use super::setup::Batch;
+use super::{Depths, Pass, Target};
+use crate::simd::*;
+
+/// The visits that cover a sample, triangle by triangle.
+#[derive(bytemuck::Zeroable)]
+pub struct Cover {
+    reach: Reach,
+    pub visits: [i32; MOST_VISITS + LANES],
+    words: [[i32; MOST_VISITS + LANES]; 2],
+    pub count: usize,
+}
+
+impl Cover {
+    #[inline(always)]
+    pub fn at<const N: usize>(&self, at: usize) -> (Visit, Coverage) {
+        let at = at % MOST_VISITS;
+        (Visit(self.visits[at]), Coverage(each!(k < 2, if k < N { self.words[k][at] } else { 0 })))
+    }
+
+    /// The words of sixteen coverages.
+    #[inline(always)]
+    pub fn covered<S: Simd, const N: usize>(&self, simd: S, first: usize) -> [I<S>; 2] {
+        each!(k < 2, if k < N { simd.load(&self.words[k][first..]) } else { simd.i(0) })
+    }
+
+    /// For a batch whose records start at `record`.
+    #[inline(never)]
+    pub fn find<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize) {
+        let simd = batch.top.simd;
+        self.reach.find::<S, N>(batch, record);
+        kernel!(simd, {
+            let (reach, words, full) = (&self.reach, &mut self.words, Coverage::full::<N>());
+            let crossed = reach.crossed().iter().map(|&at| usize::from(at) % MOST_VISITS);
+            if crossed.len() < reach.count {
+                each!(k < 2, words[k][..if k < N { reach.count } else { 0 }].fill(full.0[k]));
+            }
+            if let Some(edges) = &batch.short_edges::<N>() {
+                let edges = in_memory(edges);
+                for at in crossed {
+                    let visit = Visit(reach.visits[at]);
+                    set::<N>(words, at, edges.cover(visit.lane(), visit.block()));
+                }
+            } else {
+                for at in crossed {
+                    let visit = Visit(reach.visits[at]);
+                    let outside = batch.outside::<N>(visit.lane(), &Block::new(simd, visit.block()));
+                    set::<N>(words, at, full.without(Coverage::negative(outside)));
+                }
+            }
+            self.count = 0;
+            let reached = self.reach.count;
+            for first in (0..reached).step_by(LANES) {
+                let (visits, words) = (simd.load(&self.reach.visits[first..]), self.covered::<S, N>(simd, first));
+                self.keep::<S, N>(visits, words, reached - first);
+            }
+        })
+    }
+
+    /// Keeps what passes the depth test in the blocks that are `tested`.
+    #[inline(never)]
+    pub fn test_depth<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        planes: &[Quad],
+        target: &Target<S>,
+        tested: u64,
+    ) {
+        let simd = target.simd();
+        kernel!(simd, {
+            let count = std::mem::take(&mut self.count);
+            for at in 0..count {
+                let (visit, covered) = self.at::<N>(at);
+                if tested >> visit.block() & 1 != 0 {
+                    let (block, all) = (Block::new(simd, visit.block()), [M::splat(simd, true); N]);
+                    let depths = Depths::on(&pass.shifts, &planes[visit.lane()], &block);
+                    let passing = depths.passing(pass.depth_func, all, target.depths(block.number));
+                    set::<N>(&mut self.words, at, covered.and(Coverage::of(passing)));
+                }
+            }
+            for first in (0..count).step_by(LANES) {
+                let (visits, words) = (simd.load(&self.visits[first..]), self.covered::<S, N>(simd, first));
+                self.keep::<S, N>(visits, words, count - first);
+            }
+        })
+    }
+
+    /// Appends those of the first `count` of sixteen that are not empty.
+    #[inline(always)]
+    fn keep<S: Simd, const N: usize>(&mut self, visits: I<S>, words: [I<S>; 2], count: usize) {
+        let (kept, at) = (!(words[0] | words[1]).simd_eq(0) & visits.simd.first(count), self.count % MOST_VISITS);
+        for (words, all) in words.into_iter().zip(&mut self.words).take(N) {
+            words.pack_into(kept, &mut all[at..]);
+        }
+        self.count += visits.pack_into(kept, &mut self.visits[at..]);
+    }
+}
+
+#[inline(always)]
+fn set<const N: usize>(words: &mut [[i32; MOST_VISITS + LANES]; 2], at: usize, covered: Coverage) {
+    for (words, word) in words.iter_mut().zip(covered.0).take(N) {
+        words[at % MOST_VISITS] = word;
+    }
+}
