@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Sorter;
 use crate::simd::*;
-use crate::tile::{BLOCK_BITS, BLOCKS, Coverage, Patches, Source, locate};
+use crate::tile::{BLOCKS, Coverage, Patches, Source, locate, origin};
 
 /// Sixteen blocks in a row of the tile's numbering are sorted together, with one in each lane.
 pub const BANDS: usize = BLOCKS / LANES;
@@ -49,7 +49,8 @@ pub struct Lines {
     pub pixels: Vec<i32>,
     /// Where each block's starts, and where the last ends.
     starts: [usize; LANES + 1],
-    mask: i32,
+    /// The bits of a key that hold its patch's number.
+    pub mask: i32,
 }
 
 impl Lineup {
@@ -152,7 +153,6 @@ impl Lines {
     /// The place of a patch's triangle in the contents, and its block.
     #[inline(always)]
     pub fn origin(&self, turn: usize, patches: &Patches) -> [usize; 2] {
-        let origin = patches.origins[(self.keys[turn] & self.mask) as usize] as u32 as usize;
-        [origin >> BLOCK_BITS, origin % BLOCKS]
+        origin(patches.origins[(self.keys[turn] & self.mask) as usize])
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::i32x8;
 
 use super::lineup::{Lines, SPARE};
 use crate::simd::*;
-use crate::tile::{Block, Coverage, Pass, Patches};
+use crate::tile::{Block, Coverage, Pass, Patches, origin};
 
 /// Sorting every sample's fragments costs about as much as looking at this many pairs for each patch.
 const PAIRS_FOR_EACH: usize = 10;
@@ -49,13 +49,18 @@ impl Swaps {
         grow(&mut self.swaps, count, Swap::default());
         let (pairs, swaps, shifts) = (&self.pairs[..count], &mut self.swaps[..count], pass.shifts);
         self.left = kernel!(simd, {
-            let mut found = 0;
+            let shifts = each!(k < 2, F::block_splat(each!(s < 4, shifts[s % N][k]).simd_into(simd)));
+            let (keys, origins, mask, mut found) = (&lines.keys[..lines.len()], &patches.origins[..], lines.mask, 0);
+            let [lows, highs] = each!(k < 2, &lines.covered[k][..keys.len()]);
             for &pair in pairs {
                 let turn = pair as usize >> GAP_BITS;
                 let turns = [turn, turn + pair as usize % (1 << GAP_BITS)];
-                let [[first, block], [second, _]] = each!(k < 2, lines.origin(turns[k], patches));
-                let ahead = ahead([&ranks[first], &ranks[second]], first > second, &Block::new(simd, block), &shifts);
-                let samples = lines.coverage(turns[0]).and(lines.coverage(turns[1])).without(ahead);
+                let [[first, block], [second, _]] =
+                    each!(k < 2, origin(origins[(keys[turns[k]] & mask) as u32 as usize]));
+                let ahead =
+                    ahead::<S, N>([&ranks[first], &ranks[second]], first > second, &Block::new(simd, block), shifts);
+                let samples =
+                    Coverage([lows[turns[0]] & lows[turns[1]], highs[turns[0]] & highs[turns[1]]]).without(ahead);
                 swaps[found] = Swap { turns: each!(k < 2, turns[k] as u32), samples };
                 found += usize::from(!samples.is_empty());
             }
@@ -134,14 +139,14 @@ fn ahead<S: Simd, const N: usize>(
     [first, second]: [&Quad; 2],
     is_later: bool,
     block: &Block<S>,
-    shifts: &[[f32; 2]; N],
+    shifts: [F<S>; 2],
 ) -> Coverage {
-    let simd = block.x.simd;
-    let needed = f32::from_bits((first[3] + second[3]).to_bits() | u32::from(is_later) << 31);
-    let [start, across, down] = each!(k < 3, second[k] - first[k]);
-    let lag = block.x.float().fma(across, block.y.float().fma(down, start + needed));
-    Coverage::negative(each!(
-        s < N,
-        if N == 1 { lag } else { lag + simd.f(across).fma(shifts[s][0], down * shifts[s][1]) }.bits()
-    ))
+    let (simd, planes) = (block.x.simd, each!(k < 2, F::block_splat((*[first, second][k]).simd_into(block.x.simd))));
+    let (lag, margins) = (planes[1] - planes[0], spread(planes[0] + planes[1], 3));
+    let [start, across, down] = each!(k < 3, spread(lag, k));
+    let needed = (margins.bits() | simd.i(i32::from(is_later) << 31)).as_float();
+    let in_block = block.x.float().fma(across, block.y.float().fma(down, start + needed));
+    // Each quarter holds what every sample adds to that.
+    let in_pixel = shifts[0].fma(across, shifts[1] * down);
+    Coverage::negative(each!(s < N, if N == 1 { in_block } else { in_block + spread(in_pixel, s) }.bits()))
 }

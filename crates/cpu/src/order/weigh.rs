@@ -93,7 +93,24 @@ impl<S: Simd> Weigher<S> {
         let [words, pixels, lows, highs] = each!(k < 4, {
             &[&lines.words, &lines.pixels, &lines.covered[0], &lines.covered[1]][k][turns.start..][..count + AHEAD]
         });
-        for turn in 0..count {
+        let mut turn = 0;
+        while turn < count {
+            // Patches that are one colour all over the block add up as one layer, without vectors.
+            let is_even = |turn: usize| lows[turn] & highs[turn] == -1 && (!SWAPS || own[turn] == 0);
+            if FLAT && N > 1 && is_even(turn) {
+                let (mut even, mut left) = ([0.0; 3], 1.0);
+                while turn < count && is_even(turn) {
+                    let color = colors.first(Source { word: words[turn], pixels: 0 });
+                    even = each!(k < 3, even[k] + color[k] * left);
+                    (left, turn) = (left * (1.0 - color[3]), turn + 1);
+                }
+                light = each!(k < 3, sum(through).fma(even[k], light[k]));
+                through = each!(s < N, through[s] * left);
+                if turn == count {
+                    break;
+                }
+            }
+            let factors = &factors[if SWAPS { std::mem::take(&mut own[turn]) as usize } else { 0 }];
             if !FLAT {
                 colors.prefetch(words[turn + AHEAD]);
             }
@@ -105,13 +122,12 @@ impl<S: Simd> Weigher<S> {
             through = each!(s < N, loss.fma(weights[s], through[s]));
             let mut weight = sum(weights);
             if SWAPS {
-                let factors = &factors[std::mem::take(&mut own[turn]) as usize];
                 weight = weights[0] * factors[0];
                 for s in 1..N {
                     weight = weights[s].fma(factors[s], weight);
                 }
             }
-            light = each!(k < 3, color[k].fma(weight, light[k]));
+            (light, turn) = (each!(k < 3, color[k].fma(weight, light[k])), turn + 1);
         }
         (light, through)
     }

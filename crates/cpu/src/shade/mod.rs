@@ -8,6 +8,7 @@ mod lighting;
 mod normal;
 mod records;
 mod response;
+mod sprite;
 mod surface;
 mod texture;
 
@@ -19,6 +20,7 @@ use texture::Sampling;
 
 use crate::plan::{Compose, DrawPlan, Plan, Purpose, Stored, Textures};
 use crate::simd::*;
+use crate::tile::Pages;
 
 /// Rows that go through the passes together.
 pub const RUN: usize = 8;
@@ -95,6 +97,12 @@ impl Job<'_> {
     }
 }
 
+/// Where a run's colours go in place of [`Shaded`]. Storing them as they are finished hides the misses of the cache.
+pub struct Sink<'a> {
+    pub pages: &'a mut Pages,
+    pub rows: &'a [usize; RUN],
+}
+
 /// What one map holds at each fragment of a run.
 type Texels<S> = [[F<S>; 4]; RUN];
 
@@ -110,8 +118,8 @@ pub struct Shader<S: Simd> {
     even_draw: Option<usize>,
     /// In view space.
     positions: [[F<S>; 3]; RUN],
-    /// What an environment map holds in the mirror direction.
-    reflections: Texels<S>,
+    /// What is read besides those: an environment map in the mirror direction, or a sprite's sums.
+    reading: Texels<S>,
 }
 
 impl<S: Simd> Shader<S> {
@@ -123,7 +131,7 @@ impl<S: Simd> Shader<S> {
             layers: [Layer::blank(simd); 2],
             even_draw: None,
             positions: [[simd.f(0.0); 3]; RUN],
-            reflections: [[simd.f(0.0); 4]; RUN],
+            reading: [[simd.f(0.0); 4]; RUN],
         }
     }
 
@@ -132,22 +140,25 @@ impl<S: Simd> Shader<S> {
         self.even_draw = None;
     }
 
-    pub fn shade(&mut self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>]) {
-        let purpose = job.plan.purpose;
+    /// Shades at most a run.
+    pub fn shade(&mut self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>], sink: Option<Sink>) {
+        let sink = match sink {
+            Some(sink) if sprite::is_sprite(job) => return self.shade_sprites(job, rows, sink),
+            other => other,
+        };
+        let (purpose, shaded) = (job.plan.purpose, &mut shaded[..rows.len()]);
         let finds_surfaces = matches!(purpose, Purpose::Surfaces { .. });
-        for (rows, shaded) in rows.chunks(RUN).zip(shaded[..rows.len()].chunks_mut(RUN)) {
-            self.read_maps(job, job.textures().bound.len(), rows);
-            if let Stored::Smooth(at) = job.draw.layout.position {
-                self.find_positions(job, rows, at);
-            }
-            match (finds_surfaces, job.draw.lit) {
-                (true, _) => self.find_spots(job, rows),
-                (false, true) => self.light(job, rows, shaded),
-                (false, false) => self.paint(job, rows, shaded),
-            }
-            if finds_surfaces || purpose == Purpose::Layers {
-                self.locate(job, shaded);
-            }
+        self.read_maps(job, job.textures().bound.len(), rows);
+        if let Stored::Smooth(at) = job.draw.layout.position {
+            self.find_positions(job, rows, at);
+        }
+        match (finds_surfaces, job.draw.lit) {
+            (true, _) => self.find_spots(job, rows),
+            (false, true) => self.light(job, rows, shaded, sink),
+            (false, false) => self.paint(job, rows, shaded, sink),
+        }
+        if finds_surfaces || purpose == Purpose::Layers {
+            self.locate(job, shaded);
         }
     }
 
@@ -155,7 +166,7 @@ impl<S: Simd> Shader<S> {
     pub fn test_alpha(&mut self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>]) {
         let last = job.textures().place(Map::Opacity).or(job.textures().place(Map::Color));
         self.read_maps(job, last.map_or(0, |last| last + 1), rows);
-        self.paint(job, rows, shaded);
+        self.paint(job, rows, shaded, None);
     }
 
     #[inline(always)]
@@ -170,7 +181,7 @@ impl<S: Simd> Shader<S> {
 
     /// The base colour and the alpha test, which is all that an unlit fragment needs.
     #[inline(never)]
-    fn paint(&self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>]) {
+    fn paint(&self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>], mut sink: Option<Sink>) {
         kernel!(self.simd, {
             let (simd, draw, textures, shaded) = (self.simd, job.draw, job.textures(), &mut shaded[..rows.len()]);
             let [image, opacity] = each!(k < 2, textures.place([Map::Color, Map::Opacity][k]));
@@ -195,6 +206,10 @@ impl<S: Simd> Shader<S> {
                     color[3] *= opacity[number][3];
                 }
                 let alpha = if solid { simd.f(fade) } else { color[3] * fade }.unit();
+                if let Some(Sink { pages, rows }) = &mut sink {
+                    pages.store(rows[number], composed(color, compose, alpha));
+                    continue;
+                }
                 out.kept = passes(test, color[3]);
                 if let Some(threshold) = threshold {
                     out.kept &= alpha.simd_ge(threshold);
@@ -206,8 +221,10 @@ impl<S: Simd> Shader<S> {
 }
 
 /// Whether all the fragments of each of a draw's triangles are the same.
-pub fn has_flat_colors(draw: &DrawPlan) -> bool {
-    !draw.lit && !draw.layout.has_quantities
+pub fn has_flat_colors(plan: &Plan, draw: &DrawPlan) -> bool {
+    // Without perspective, the eye is the same way from all over a face.
+    let is_evenly_lit = !plan.depth.perspective && matches!(draw.layout.normal, Stored::Flat(_));
+    (!draw.lit || is_evenly_lit) && !draw.layout.has_quantities
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use pellucid_frame::{BlendSpace, Map, ToneCurve};
 use super::environment::{self, map_place, reflected_shares};
 use super::lighting::{Spot, schlick, shine};
 use super::response::{Maps, Response, greatest};
-use super::{Job, RUN, Row, Shaded, Shader, Texels, composed};
+use super::{Job, RUN, Row, Shaded, Shader, Sink, Texels, composed};
 use crate::plan::look::{COAT_REFLECTANCE, DESATURATION, KNEE};
 use crate::plan::{Compose, Stored, Surroundings};
 use crate::simd::*;
@@ -49,12 +49,12 @@ pub(super) use for_rows;
 
 impl<S: Simd> Shader<S> {
     /// Shades a lit draw's fragments.
-    pub(super) fn light(&mut self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>]) {
+    pub(super) fn light(&mut self, job: &Job, rows: &[Row<S>], shaded: &mut [Shaded<S>], sink: Option<Sink>) {
         let (draw, material) = (job.draw, &job.draw.draw.material);
         let is_even = draw.layout.color == Stored::Absent && job.textures().bound.is_empty();
         if self.even_draw != Some(draw.index) {
             let count = if is_even { 1 } else { rows.len() };
-            self.paint(job, &rows[..count], shaded);
+            self.paint(job, &rows[..count], shaded, None);
             self.respond(job, &shaded[..count]);
             self.layers.iter_mut().for_each(|layer| layer.is_even = is_even);
             self.even_draw = is_even.then_some(draw.index);
@@ -67,7 +67,7 @@ impl<S: Simd> Shader<S> {
                 self.add_light(job, 1, shaded);
             }
         }
-        develop(job, &self.layers[0], shaded);
+        develop(job, &self.layers[0], shaded, sink);
     }
 
     /// Adds what a layer reflects to the colours. The first layer starts them afresh.
@@ -81,11 +81,11 @@ impl<S: Simd> Shader<S> {
                     *place = map_place(spot, response.roughness, rows, levels);
                 }
             });
-            self.sampling.sample_places(&map.specular, levels, &mut self.reflections[..shaded.len()]);
+            self.sampling.sample_places(&map.specular, levels, &mut self.reading[..shaded.len()]);
         }
         let mut is_first = number == 0;
         if !matches!(lighting.surroundings, Surroundings::Dark) || lighting.lamps.is_empty() {
-            add_surroundings(&lighting.surroundings, layer, &self.reflections, std::mem::take(&mut is_first), shaded);
+            add_surroundings(&lighting.surroundings, layer, &self.reading, std::mem::take(&mut is_first), shaded);
         }
         for lamp in &lighting.lamps {
             shine(lamp, layer, &self.positions, std::mem::take(&mut is_first), shaded);
@@ -169,7 +169,7 @@ fn add_surroundings<S: Simd>(
 
 /// Exposure, the tone curve and the blend space.
 #[inline(never)]
-fn develop<S: Simd>(job: &Job, layer: &Layer<S>, shaded: &mut [Shaded<S>]) {
+fn develop<S: Simd>(job: &Job, layer: &Layer<S>, shaded: &mut [Shaded<S>], mut sink: Option<Sink>) {
     kernel!(layer.spots[0].facing.simd, {
         let (frame, is_encoded) = (job.plan.frame, job.plan.blend_space == BlendSpace::Srgb);
         let (exposure, compose) = (frame.exposure, job.draw.is_ranked().then_some(job.draw.compose));
@@ -184,7 +184,11 @@ fn develop<S: Simd>(job: &Job, layer: &Layer<S>, shaded: &mut [Shaded<S>]) {
                 color = each!(k < 3, encode_srgb(color[k]));
             }
             let Response { alpha, kept, .. } = *layer.row(row).1;
-            (out.color, out.kept) = (composed([color[0], color[1], color[2], alpha], compose, alpha), kept);
+            let color = composed([color[0], color[1], color[2], alpha], compose, alpha);
+            match &mut sink {
+                Some(Sink { pages, rows }) => pages.store(rows[row % RUN], color),
+                None => (out.color, out.kept) = (color, kept),
+            }
         }
         let glass = if matches!(compose, Some(Compose::Glass)) { shaded } else { &mut [] };
         for (row, out) in glass.iter_mut().enumerate() {

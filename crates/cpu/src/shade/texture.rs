@@ -11,6 +11,7 @@ use crate::simd::*;
 
 /// The weights of a fragment's texels add up to exactly this, so an even texture reads evenly.
 const TOTAL_WEIGHT: i32 = FULL as i32;
+pub const SUM_UNIT: f32 = 1.0 / (FULL as f32 * TOTAL_WEIGHT as f32);
 /// One texel, and one level, in fixed point.
 pub const ONE: f32 = 65536.0;
 
@@ -67,18 +68,25 @@ impl<S: Simd> Sampling<S> {
     }
 
     pub fn sample(&mut self, job: &Job, map: &BoundMap, rows: &[Row<S>], texels: &mut Texels<S>) {
+        self.sum_texels(job, map, rows, texels);
+        average(map.weighted, &mut texels[..rows.len()]);
+    }
+
+    /// Leaves the filtered texels as the chain holds them: as quads, and in units of [`SUM_UNIT`].
+    pub fn sum_texels(&mut self, job: &Job, map: &BoundMap, rows: &[Row<S>], texels: &mut Texels<S>) {
         if !map.follows {
             self.find_places(job, map, rows);
             let borders = (!is_plain(&map.sampler)).then(|| map.sampler.wrap.map(|wrap| wrap == Wrap::ClampToBorder));
             self.find_taps(&map.chain, &map.levels, borders, rows.len());
         }
-        self.read(&map.chain, map.weighted, &mut texels[..rows.len()]);
+        self.read(&map.chain, &mut texels[..rows.len()]);
     }
 
     /// Filters linearly at the first of [`Sampling::places`].
     pub fn sample_places(&mut self, chain: &MipChain, levels: &Levels, texels: &mut [[F<S>; 4]]) {
         self.find_taps(chain, levels, None, texels.len());
-        self.read(chain, false, texels);
+        self.read(chain, texels);
+        average(false, texels);
     }
 
     #[inline(never)]
@@ -142,7 +150,7 @@ impl<S: Simd> Sampling<S> {
     }
 
     #[inline(never)]
-    fn read(&self, chain: &MipChain, weighted: bool, texels: &mut [[F<S>; 4]]) {
+    fn read(&self, chain: &MipChain, texels: &mut [[F<S>; 4]]) {
         let (simd, source) = (self.simd, &chain.texels[..]);
         kernel!(simd, {
             for Reading { taps, levels } in
@@ -156,20 +164,27 @@ impl<S: Simd> Sampling<S> {
                     }
                 }
             }
-            for (Reading { taps, levels }, out) in self.readings.iter().zip(&mut *texels) {
+            for (Reading { taps, levels }, out) in self.readings.iter().zip(texels) {
                 match levels {
                     LevelsRead::One => sum::<S, 1, 0>(simd, taps, source, out),
                     LevelsRead::Two => sum::<S, 2, 0>(simd, taps, source, out),
                     LevelsRead::TwoForEachLane => sum::<S, 2, 1>(simd, taps, source, out),
                 }
             }
-            for out in texels {
-                let (sums, unit) = (transpose(*out), 1.0 / (f32::from(FULL) * TOTAL_WEIGHT as f32));
-                let scale = if weighted { 1.0 / sums[3].at_least(1.0) } else { simd.f(unit) };
-                *out = [sums[0] * scale, sums[1] * scale, sums[2] * scale, sums[3] * unit];
-            }
         })
     }
+}
+
+/// Turns sums into straight colours from 0 to 1.
+#[inline(never)]
+fn average<S: Simd>(weighted: bool, texels: &mut [[F<S>; 4]]) {
+    kernel!(texels[0][0].simd, {
+        for out in texels {
+            let sums = transpose(*out);
+            let scale = if weighted { 1.0 / sums[3].at_least(1.0) } else { sums[3].simd.f(SUM_UNIT) };
+            *out = [sums[0] * scale, sums[1] * scale, sums[2] * scale, sums[3] * SUM_UNIT];
+        }
+    })
 }
 
 /// The coordinates, and the square of the texels that the longer side of a pixel spans.

@@ -42,6 +42,17 @@ impl Cover {
             }
             if let Some(edges) = &batch.short_edges::<N>() {
                 let edges = in_memory(edges);
+                if crossed.len() == reach.count {
+                    // The usual case, of small triangles, needs no second pass to leave out the empty ones.
+                    let mut count = 0;
+                    for &visit in &reach.visits[..reach.count] {
+                        let covered = edges.cover(Visit(visit).lane(), Visit(visit).block());
+                        self.visits[count % MOST_VISITS] = visit;
+                        set::<N>(words, count, covered);
+                        count += usize::from(!covered.is_empty());
+                    }
+                    return self.count = count;
+                }
                 for at in crossed {
                     let visit = Visit(reach.visits[at]);
                     set::<N>(words, at, edges.cover(visit.lane(), visit.block()));

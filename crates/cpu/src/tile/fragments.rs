@@ -3,8 +3,7 @@
 use super::Pass;
 use super::coverage::covered_pixels;
 use crate::order::replay_word;
-use crate::plan::DrawPlan;
-use crate::shade::Shaded;
+use crate::shade::{Job, RUN, Row, Shaded, Shader, Sink};
 use crate::simd::*;
 
 /// A patch's source is the number of its first fragment. It has one for each pixel that it covers, unless this bit says
@@ -74,7 +73,7 @@ impl Pages {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, row: usize, words: [F<S>; 4]) {
+    pub fn store<S: Simd>(&mut self, row: usize, words: [F<S>; 4]) {
         let (page, row) = (row / (PAGE / LANES) * (4 * PITCH / LANES), row % (PAGE / LANES));
         let rows = &mut self.0[page + row..][..=3 * PITCH / LANES];
         each!(k < 4, rows[k * PITCH / LANES].0 = words[k].bits().into());
@@ -114,23 +113,23 @@ impl Fragments {
         grow(&mut self.extras.0, if pass.replays { room } else { 0 }, Lanes::default());
     }
 
+    /// Shades a run into the rows with these numbers.
     #[inline(always)]
-    pub fn store<'a, S: Simd, const N: usize>(
+    pub fn shade<S: Simd, const N: usize>(
         &mut self,
-        pass: &Pass<N>,
-        draw: &DrawPlan,
-        rows: impl Iterator<Item = (usize, &'a Shaded<S>)>,
+        (pass, job): (&Pass<N>, &Job),
+        shader: &mut Shader<S>,
+        (rows, numbers): (&[Row<S>], &[usize; RUN]),
+        shaded: &mut [Shaded<S>],
     ) {
-        if !pass.replays && draw.draw.state.alpha_test.is_none() {
-            for (row, shaded) in rows {
-                self.colors.store(row, shaded.color);
-            }
-            return;
+        if !pass.replays && job.draw.draw.state.alpha_test.is_none() {
+            return shader.shade(job, rows, shaded, Some(Sink { pages: &mut self.colors, rows: numbers }));
         }
-        for (row, Shaded { color, extra, kept }) in rows {
+        shader.shade(job, rows, shaded, None);
+        for (&row, Shaded { color, extra, kept }) in numbers.iter().zip(&shaded[..rows.len()]) {
             if pass.replays {
                 self.colors.store(row, *color);
-                self.extras.store(row, [extra[0], extra[1], extra[2], replay_word(draw, *kept)]);
+                self.extras.store(row, [extra[0], extra[1], extra[2], replay_word(job.draw, *kept)]);
             } else {
                 // A plain fragment that is clear changes nothing.
                 self.colors.store(row, each!(k < 4, color[k].only(*kept)));

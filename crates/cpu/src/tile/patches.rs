@@ -1,5 +1,6 @@
 //! Cuts ranked triangles into patches, which are what gets ordered: the part of one triangle in one block.
 
+use super::BLOCKS;
 use super::cover::Cover;
 use super::reach::RECORD_BIT;
 use super::setup::Batch;
@@ -19,7 +20,13 @@ pub struct Patches {
 }
 
 /// The bits of an origin that hold the block.
-pub const BLOCK_BITS: u32 = super::BLOCKS.ilog2();
+const BLOCK_BITS: u32 = BLOCKS.ilog2();
+
+/// The place and the block in one of [`Patches::origins`].
+#[inline(always)]
+pub fn origin(word: i32) -> [usize; 2] {
+    [(word as u32 >> BLOCK_BITS) as usize, word as usize % BLOCKS]
+}
 
 impl Patches {
     pub fn new() -> Self {

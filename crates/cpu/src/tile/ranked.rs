@@ -24,7 +24,7 @@ impl<S: Simd> Worker<S> {
     fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) -> bool {
         let Self { contents, batch, planes, target, cover, patches, stream, fragments, shader, .. } = self;
         let (draw, places) = contents.runs[run].of(pass.plan);
-        let is_flat = has_flat_colors(draw);
+        let is_flat = has_flat_colors(pass.plan, draw);
         let tested = match pass.depth_func {
             Compare::Always => 0,
             _ if pass.plan.always_tests => u64::MAX,

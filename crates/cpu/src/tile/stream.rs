@@ -146,8 +146,8 @@ impl<S: Simd> Stream<S> {
                             job.places(((simd.load(codes) >> RECORD_BIT) & (RECORDS as i32 - 1)) * stride as i32);
                     }
                 }
-                shader.shade(job, &rows[..numbers.len()], shaded);
-                out.store(pass, draw, numbers.iter().map(|&number| known + usize::from(number)).zip(&*shaded));
+                let places = each!(k < RUN, known + usize::from(numbers[k.min(numbers.len() - 1)]));
+                out.shade((pass, job), shader, (&rows[..numbers.len()], &places), shaded);
             }
             let runs = dense[0][..dense_count].chunks(RUN).zip(dense[1].chunks(RUN));
             for ((numbers, visits), first) in runs.zip((known + codes.len()..).step_by(RUN)) {
@@ -157,8 +157,7 @@ impl<S: Simd> Stream<S> {
                     row.shared = Some((Visit(visit).record() * stride) as u32);
                     patches.quads[number as usize][3] = WHOLE | (at * LANES) as i32;
                 }
-                shader.shade(job, &rows[..numbers.len()], shaded);
-                out.store(pass, draw, (first..).zip(&shaded[..numbers.len()]));
+                out.shade((pass, job), shader, (&rows[..numbers.len()], &each!(k < RUN, first + k)), shaded);
             }
         })
     }

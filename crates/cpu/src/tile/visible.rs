@@ -114,7 +114,7 @@ impl<S: Simd> Worker<S> {
                     row.records = job.places(records);
                     row.shared = records.simd_eq(owner).all_true().then_some(owner as u32);
                 }
-                shader.shade(&job, rows, &mut queue.shaded);
+                shader.shade(&job, rows, &mut queue.shaded, None);
                 let mut quads = [[0.0; 4]; LANES];
                 for (slots, shaded) in list.slots[fragments].chunks(LANES).zip(&queue.shaded) {
                     store_quads(shaded.color, &mut quads, 1);
