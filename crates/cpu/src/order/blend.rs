@@ -2,7 +2,7 @@
 
 use pellucid_frame::{Blend, BlendFunction, BlendSpace, Equation, Factor};
 
-use crate::plan::Compose;
+use crate::plan::{Compose, DrawPlan, Plan, Purpose};
 use crate::simd::*;
 
 /// One fragment blended onto each of sixteen samples.
@@ -11,6 +11,39 @@ pub struct Blended<S: Simd> {
     pub source_factor: [F<S>; 4],
     pub destination_factor: [F<S>; 4],
     pub result: [F<S>; 4],
+}
+
+/// Whether a draw's state has the form `behind * (1 - cover) + light` with a cover for each channel, and never clamps.
+pub fn is_tint(plan: &Plan, draw: &DrawPlan) -> bool {
+    use Factor::*;
+    let reads_destination =
+        |factor| matches!(factor, DstColor | OneMinusDstColor | DstAlpha | OneMinusDstAlpha | SrcAlphaSaturate);
+    let has_form = match draw.compose {
+        Compose::Plain { .. } | Compose::Glass => true,
+        Compose::Blend(Blend { color, alpha, constant }) => {
+            color.equation == Equation::Add
+                && (color.source == DstColor || !reads_destination(color.source))
+                && !reads_destination(color.destination)
+                && constant.iter().all(|&channel| channel >= 0.0)
+                && (plan.background[3] >= 1.0 || alpha == Blend::OVER.alpha)
+        }
+    };
+    has_form && plan.purpose == Purpose::Picture && plan.blend_space == BlendSpace::Linear
+}
+
+/// The light and alpha of fragments whose state [`is_tint`], and their covers.
+#[inline(always)]
+pub fn as_tint<S: Simd>(compose: &Compose, source: &[F<S>; 4], through: &[F<S>; 3]) -> ([F<S>; 4], [F<S>; 3]) {
+    match compose {
+        Compose::Plain { .. } => (*source, [source[3]; 3]),
+        Compose::Glass => (*source, each!(k < 3, 1.0 - through[k])),
+        Compose::Blend(state) => {
+            let operands = Operands { source, destination: &[source[0].simd.f(0.0); 4], constant: &state.constant };
+            let [[red, green, blue], _, kept] = operands.combine::<0, 3>(state.color, f32::MAX);
+            let multiplies = M::splat(red.simd, state.color.source == Factor::DstColor);
+            ([red, green, blue, source[3]], each!(k < 3, 1.0 - (kept[k] + source[k].only(multiplies))))
+        }
+    }
 }
 
 /// `through` is glass's transmittance.

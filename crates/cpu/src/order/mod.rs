@@ -14,6 +14,7 @@ mod swaps;
 mod ties;
 mod weigh;
 
+pub use blend::{as_tint, is_tint};
 pub use findings::Findings;
 pub use lineup::{BANDS, Lines, Lineup};
 pub use network::Sorter;

@@ -5,9 +5,9 @@ use pellucid_frame::Compare;
 use super::Lines;
 use super::blend::{Blended, blend};
 use super::stack::Sorted;
-use crate::plan::{DrawPlan, Replay};
+use crate::plan::{Compose, DrawPlan, Replay};
 use crate::simd::*;
-use crate::tile::{Block, Depths, Fragments, Pass, Patches, Planes, Target, any, passes_depth};
+use crate::tile::{Blending, Block, Depths, Fragments, Pass, Patches, Planes, Target, any, passes_depth};
 
 /// The word that tells how to blend a fragment: one more than its state's number, and negative if the alpha test failed.
 #[inline(always)]
@@ -64,7 +64,11 @@ impl<S: Simd, const N: usize> Sorted<'_, S, N> {
                             (&plan.replays[word.unsigned_abs() as usize - 1], waiting & extra[3].bits().simd_eq(word));
                         let shows =
                             test_late(pass, state, lanes & M::splat(simd, word > 0), [depth, margin], &mut stored);
-                        let blended = blend(&state.compose, plan.blend_space, &source, &each!(k < 3, extra[k]), &color);
+                        let (compose, through) = match pass.blending {
+                            Blending::Tinted => (&Compose::Glass, each!(k < 3, 1.0 - extra[k])),
+                            _ => (&state.compose, each!(k < 3, extra[k])),
+                        };
+                        let blended = blend(compose, plan.blend_space, &source, &through, &color);
                         if let Some(watch) = &mut watch {
                             // Copies, so that the originals can stay in registers when nothing watches.
                             let (source, destination, blended) = (&{ source }, &{ color }, &{ blended });
@@ -109,10 +113,10 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
             *color = transpose(target.colors::<N>(plan, block, sample));
         }
         for turn in lines.of(block.number).rev() {
-            let (source, extras) = (lines.source(turn), fragments.extras.words());
+            let (source, extras) = (lines.source(turn), &fragments.extras);
             let ([red, green, blue, words], covered) =
-                (extras.of::<S, false>(simd, source), lines.coverage(turn).masks::<S, N>(simd));
-            let word = extras.first(source)[3].to_bits() as i32;
+                (extras.of(simd, source), lines.coverage(turn).masks::<S, N>(simd));
+            let word = extras.words(3).first(source.word).to_bits() as i32;
             let state = &plan.replays[word.unsigned_abs() as usize - 1];
             let mut shows = each!(s < N, covered[s] & words.bits().simd_gt(0));
             if pass.tests_late {
@@ -123,7 +127,7 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
             if distinct < N && any(each!(s < N, shows[s] ^ shows[0])) {
                 (colors, distinct) = ([colors[0]; N], N);
             }
-            let (source, through) = (fragments.colors.words().of::<S, false>(simd, source), &[red, green, blue]);
+            let (source, through) = (fragments.colors.of(simd, source), &[red, green, blue]);
             for (color, shows) in colors[..distinct].iter_mut().zip(shows) {
                 let result = blend(&state.compose, plan.blend_space, &source, through, color).result;
                 let earlier = in_memory(color);
@@ -147,7 +151,10 @@ fn test_late<S: Simd, const N: usize>(
     [depth, margin]: [F<S>; 2],
     stored: &mut F<S>,
 ) -> M<S> {
-    if pass.tests_late && state.depth_func != Compare::Always {
+    if !pass.tests_late {
+        return lanes;
+    }
+    if state.depth_func != Compare::Always {
         lanes &= passes_depth(state.depth_func, depth, margin, *stored);
     }
     if state.writes_depth {

@@ -8,7 +8,9 @@ use super::ties::{KeyScale, Ties};
 use super::{Lines, Sorter};
 use crate::plan::Purpose;
 use crate::simd::*;
-use crate::tile::{Block, Canvas, Depths, Fragments, LEAST_RANK, Pass, Patches, Planes, Target, covered_pixels};
+use crate::tile::{
+    Blending, Block, Canvas, Depths, Fragments, LEAST_RANK, Pass, Patches, Planes, Target, covered_pixels,
+};
 
 /// The bits of a fragment's code that hold its triangle's place in the contents. Each of the others is a covered sample.
 const PLACE: i32 = (1 << 28) - 1;
@@ -114,12 +116,10 @@ impl Stack {
                 for (s, covered) in lines.coverage(turn).masks::<S, N>(simd).into_iter().enumerate() {
                     code |= simd.i(1 << (28 + s)).only(covered);
                 }
-                let (colors, mut extras) = (
-                    stored(transpose(fragments.colors.words().of::<S, false>(simd, lines.source(turn)))),
-                    QuadRow::default(),
-                );
-                if pass.replays {
-                    let words = fragments.extras.words().of::<S, false>(simd, lines.source(turn));
+                let (colors, mut extras) =
+                    (stored(transpose(fragments.colors.of(simd, lines.source(turn)))), QuadRow::default());
+                if pass.blending != Blending::Plain {
+                    let words = fragments.extras.of(simd, lines.source(turn));
                     // Only a probe keeps the fragments that failed the alpha test.
                     code = code.only(words[3].bits().simd_gt(0) | M::splat(simd, pass.plan.purpose == Purpose::Probe));
                     extras = stored(transpose(words));
@@ -127,7 +127,7 @@ impl Stack {
                 let pixels = covered_pixels::<_, N>(lines.coverage(turn).0) as u16;
                 if pixels.count_ones() >= DENSE {
                     (rows.codes[next_whole].0, rows.colors[next_whole]) = (code.into(), colors);
-                    if pass.replays {
+                    if pass.blending != Blending::Plain {
                         rows.extras[next_whole] = extras;
                     }
                     next_whole += 1;
@@ -137,7 +137,7 @@ impl Stack {
                     let row = next[lane];
                     (rows.codes[row].0[lane], next[lane]) = (in_memory(&code)[lane], row + 1);
                     *quad_mut(&mut rows.colors[row], lane) = *quad(in_memory(&colors), lane);
-                    if pass.replays {
+                    if pass.blending != Blending::Plain {
                         *quad_mut(&mut rows.extras[row], lane) = *quad(in_memory(&extras), lane);
                     }
                 }

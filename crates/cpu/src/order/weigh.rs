@@ -1,4 +1,4 @@
-//! Blends a block's plain patches from near to far, without sorting a fragment.
+//! Blends a block's patches from near to far, without sorting a fragment, where each adds light and dims what is behind.
 //!
 //! A fragment's weight is the product of the transmittances in front of it, which along the line is a running product.
 //! Where two patches swap, the first takes on the second's transmittance, and the second is freed of the first's.
@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::lineup::Lines;
 use super::swaps::Swap;
 use crate::simd::*;
-use crate::tile::{Block, Coverage, Fragments, Pass, Source, Target, Words};
+use crate::tile::{Blending, Block, Coverage, Fragments, Pass, Source, Target, Words};
 
 /// What the running product starts as. A fragment that is freed of more than a float can hold then overflows, and is
 /// noticed, well before the product that it is multiplied by could vanish.
@@ -20,7 +20,14 @@ const MOST_COVER: f32 = 1.0 - 1.0 / (1 << 20) as f32;
 const AHEAD: usize = 6;
 
 /// The light of all the samples, and the share of what lies behind that shows at each, both with the headroom.
-type Weighed<S, const N: usize> = ([F<S>; 3], [F<S>; N]);
+type Weighed<S, const N: usize, const CHANNELS: usize> = ([F<S>; CHANNELS], [F<S>; N]);
+
+/// Some channels of the fragments' light, and the one share of what lies behind that they cover in those.
+#[derive(Clone, Copy)]
+struct Channels<'a, const COUNT: usize, const FLAT: bool> {
+    light: [Words<'a>; COUNT],
+    cover: Words<'a>,
+}
 
 pub struct Weigher<S: Simd> {
     /// What swaps multiply the weights of a patch's samples by. The first are all 1.
@@ -34,40 +41,69 @@ impl<S: Simd> Weigher<S> {
         Self { factors: vec![simd.f(1.0); 4], own: Vec::new() }
     }
 
-    /// The sum of a block's final colours, unless too many nearly solid fragments swap.
+    /// The sum of a block's final colours, unless a float overflowed, as when many nearly solid fragments swap.
     #[inline(always)]
     pub fn composite<const N: usize>(
         &mut self,
         pass: &Pass<N>,
-        (lines, swaps): (&Lines, &[Swap]),
+        line: (&Lines, &[Swap]),
         fragments: &Fragments,
         target: &Target<S>,
         block: &Block<S>,
     ) -> Option<[F<S>; 4]> {
-        let (simd, turns, colors) = (block.x.simd, lines.of(block.number), fragments.colors.words());
-        let (light, through) = match (swaps.is_empty(), fragments.has_varied) {
-            (true, true) => self.weigh::<N, false, false>(simd, lines, turns, colors),
-            (true, false) => self.weigh::<N, true, false>(simd, lines, turns, colors),
-            (false, true) => self.weigh_swapped::<N, false>(simd, (lines, swaps), turns, colors)?,
-            (false, false) => self.weigh_swapped::<N, true>(simd, (lines, swaps), turns, colors)?,
+        if pass.blending == Blending::Tinted {
+            return self.composite_tinted(pass, line, fragments, target, block);
+        }
+        let (light, cover) = (each!(k < 3, fragments.colors.words(k)), fragments.colors.words(3));
+        let (light, through) = match fragments.has_varied {
+            true => self.weigh_line(line, block, Channels::<3, false> { light, cover })?,
+            false => self.weigh_line(line, block, Channels::<3, true> { light, cover })?,
         };
-        Some(over((light, through), pass, target, block))
+        Some(over(light, [through; 4], pass, target, block))
+    }
+
+    /// The same, a channel at a time.
+    #[inline(never)]
+    fn composite_tinted<const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        line: (&Lines, &[Swap]),
+        fragments: &Fragments,
+        target: &Target<S>,
+        block: &Block<S>,
+    ) -> Option<[F<S>; 4]> {
+        let simd = block.x.simd;
+        kernel!(simd, {
+            let (mut light, mut through) = ([simd.f(0.0); 4], [[simd.f(0.0); N]; 4]);
+            for k in 0..if pass.plan.background[3] < 1.0 { 4 } else { 3 } {
+                let cover = if k < 3 { &fragments.extras } else { &fragments.colors }.words(k);
+                let channel = Channels::<1, false> { light: [fragments.colors.words(k)], cover };
+                ([light[k]], through[k]) = self.weigh_line(line, block, channel)?;
+            }
+            let sum = over([light[0], light[1], light[2]], through, pass, target, block);
+            is_finite(sum).then_some(sum)
+        })
     }
 
     #[inline(always)]
-    fn weigh_swapped<const N: usize, const FLAT: bool>(
+    fn weigh_line<const N: usize, const COUNT: usize, const FLAT: bool>(
         &mut self,
-        simd: S,
         (lines, swaps): (&Lines, &[Swap]),
-        turns: Range<usize>,
-        colors: Words,
-    ) -> Option<Weighed<S, N>> {
+        block: &Block<S>,
+        channels: Channels<COUNT, FLAT>,
+    ) -> Option<Weighed<S, N, COUNT>> {
+        let (simd, turns) = (block.x.simd, lines.of(block.number));
+        if swaps.is_empty() {
+            return Some(self.weigh::<N, COUNT, FLAT, false>(simd, lines, turns, channels));
+        }
         grow(&mut self.own, turns.len(), 0);
         grow(&mut self.factors, 4 + N * turns.len(), simd.f(1.0));
         let (own, factors) = (&mut self.own[..turns.len()], self.factors.as_chunks_mut::<N>().0);
         for swap in swaps {
-            let [first, second] =
-                each!(k < 2, colors.of::<S, FLAT>(simd, lines.source(swap.turns[k] as usize))[3].at_most(MOST_COVER));
+            let [first, second] = each!(
+                k < 2,
+                channels.cover.of::<S, FLAT>(simd, lines.source(swap.turns[k] as usize)).at_most(MOST_COVER)
+            );
             let (changes, masks) = ([-second, first / (1.0 - first)], swap.samples.masks::<S, N>(simd));
             each!(k < 2, {
                 let turn = swap.turns[k] as usize - turns.start;
@@ -75,20 +111,19 @@ impl<S: Simd> Weigher<S> {
                 factors[turn + 4 / N] = each!(s < N, changes[k].only(masks[s]).fma(old[s], old[s]));
             });
         }
-        let (light, through) = self.weigh::<N, FLAT, true>(simd, lines, turns, colors);
-        let is_finite = (light[0].abs() + light[1].abs() + light[2].abs()).simd_lt(f32::INFINITY).all_true();
-        is_finite.then_some((light, through))
+        let (light, through) = self.weigh::<N, COUNT, FLAT, true>(simd, lines, turns, channels);
+        is_finite(light).then_some((light, through))
     }
 
     #[inline(always)]
-    fn weigh<const N: usize, const FLAT: bool, const SWAPS: bool>(
+    fn weigh<const N: usize, const COUNT: usize, const FLAT: bool, const SWAPS: bool>(
         &mut self,
         simd: S,
         lines: &Lines,
         turns: Range<usize>,
-        colors: Words,
-    ) -> Weighed<S, N> {
-        let (mut light, mut through, count) = ([simd.f(0.0); 3], [simd.f(HEADROOM); N], turns.len());
+        channels: Channels<COUNT, FLAT>,
+    ) -> Weighed<S, N, COUNT> {
+        let (mut light, mut through, count) = ([simd.f(0.0); COUNT], [simd.f(HEADROOM); N], turns.len());
         let (own, factors) = (&mut self.own[..if SWAPS { count } else { 0 }], self.factors.as_chunks::<N>().0);
         let [words, pixels, lows, highs] = each!(k < 4, {
             &[&lines.words, &lines.pixels, &lines.covered[0], &lines.covered[1]][k][turns.start..][..count + AHEAD]
@@ -98,13 +133,13 @@ impl<S: Simd> Weigher<S> {
             // Patches that are one colour all over the block add up as one layer, without vectors.
             let is_even = |turn: usize| lows[turn] & highs[turn] == -1 && (!SWAPS || own[turn] == 0);
             if FLAT && N > 1 && is_even(turn) {
-                let (mut even, mut left) = ([0.0; 3], 1.0);
+                let (mut even, mut left) = ([0.0; COUNT], 1.0);
                 while turn < count && is_even(turn) {
-                    let color = colors.first(Source { word: words[turn], pixels: 0 });
-                    even = each!(k < 3, even[k] + color[k] * left);
-                    (left, turn) = (left * (1.0 - color[3]), turn + 1);
+                    let cover = channels.cover.first(words[turn]);
+                    even = each!(k < COUNT, even[k] + channels.light[k].first(words[turn]) * left);
+                    (left, turn) = (left * (1.0 - cover), turn + 1);
                 }
-                light = each!(k < 3, sum(through).fma(even[k], light[k]));
+                light = each!(k < COUNT, sum(through).fma(even[k], light[k]));
                 through = each!(s < N, through[s] * left);
                 if turn == count {
                     break;
@@ -112,12 +147,21 @@ impl<S: Simd> Weigher<S> {
             }
             let factors = &factors[if SWAPS { std::mem::take(&mut own[turn]) as usize } else { 0 }];
             if !FLAT {
-                colors.prefetch(words[turn + AHEAD]);
+                channels
+                    .light
+                    .iter()
+                    .chain([&channels.cover])
+                    .for_each(|channel| channel.prefetch(words[turn + AHEAD]));
             }
             let source = Source { word: words[turn], pixels: pixels[turn] };
-            let (color, covered) =
-                (colors.of::<S, FLAT>(simd, source), Coverage([lows[turn], highs[turn]]).masks::<S, N>(simd));
-            let loss = -if SWAPS { color[3].at_most(MOST_COVER) } else { color[3] };
+            let (cover, color) = (
+                channels.cover.of::<S, FLAT>(simd, source),
+                each!(k < COUNT, channels.light[k].of::<S, FLAT>(simd, source)),
+            );
+            let (loss, covered) = (
+                -if SWAPS { cover.at_most(MOST_COVER) } else { cover },
+                Coverage([lows[turn], highs[turn]]).masks::<S, N>(simd),
+            );
             let weights = each!(s < N, through[s].only(covered[s]));
             through = each!(s < N, loss.fma(weights[s], through[s]));
             let mut weight = sum(weights);
@@ -127,31 +171,41 @@ impl<S: Simd> Weigher<S> {
                     weight = weights[s].fma(factors[s], weight);
                 }
             }
-            (light, turn) = (each!(k < 3, color[k].fma(weight, light[k])), turn + 1);
+            (light, turn) = (each!(k < COUNT, color[k].fma(weight, light[k])), turn + 1);
         }
         (light, through)
     }
 }
 
-/// The sum over the samples, with what lies behind.
+/// The sum over the samples, with what lies behind. Each channel has its own transmittances.
 #[inline(always)]
 fn over<S: Simd, const N: usize>(
-    (light, through): Weighed<S, N>,
+    light: [F<S>; 3],
+    through: [[F<S>; N]; 4],
     pass: &Pass<N>,
     target: &Target<S>,
     block: &Block<S>,
 ) -> [F<S>; 4] {
-    let (light, through) = (each!(k < 3, light[k] * (1.0 / HEADROOM)), each!(s < N, through[s] * (1.0 / HEADROOM)));
-    let (all, is_mixed) = (sum(through), target.is_mixed(block));
-    let mut total = [light[0], light[1], light[2], N as f32 - all];
+    let all = each!(k < 4, sum(through[k]) * (1.0 / HEADROOM));
+    let mut total = each!(k < 4, if k < 3 { light[k % 3] * (1.0 / HEADROOM) } else { N as f32 - all[3] });
     if !target.is_shown(block) {
-        return each!(k < 4, all.fma(pass.plan.background[k], total[k]));
+        return each!(k < 4, all[k].fma(pass.plan.background[k], total[k]));
     }
-    for (s, &through) in through.iter().enumerate().take(if is_mixed { N } else { 1 }) {
+    let is_mixed = target.is_mixed(block);
+    for s in (0..N).take(if is_mixed { N } else { 1 }) {
         let behind = transpose(target.colors::<N>(pass.plan, block, s));
-        total = each!(k < 4, behind[k].fma(if is_mixed { through } else { all }, total[k]));
+        total = each!(k < 4, behind[k].fma(if is_mixed { through[k][s] * (1.0 / HEADROOM) } else { all[k] }, total[k]));
     }
     total
+}
+
+#[inline(always)]
+fn is_finite<S: Simd, const COUNT: usize>(values: [F<S>; COUNT]) -> bool {
+    let mut sum = values[0].abs();
+    for value in &values[1..] {
+        sum += value.abs();
+    }
+    sum.simd_lt(f32::INFINITY).all_true()
 }
 
 #[inline(always)]

@@ -5,6 +5,7 @@ use super::coverage::Coverage;
 use super::reach::{MOST_VISITS, Reach, Visit};
 use super::setup::Batch;
 use super::{Depths, Pass, Target};
+use crate::plan::DrawPlan;
 use crate::simd::*;
 
 /// The visits that cover a sample, triangle by triangle.
@@ -73,25 +74,33 @@ impl Cover {
         })
     }
 
-    /// Keeps what passes the depth test in the blocks that are `tested`.
+    /// Keeps what passes the draw's depth test, and stores its depth if the draw does.
     #[inline(never)]
     pub fn test_depth<S: Simd, const N: usize>(
         &mut self,
         pass: &Pass<N>,
+        draw: &DrawPlan,
         planes: &[Quad],
-        target: &Target<S>,
-        tested: u64,
+        target: &mut Target<S>,
     ) {
-        let simd = target.simd();
+        let (simd, tested) = (target.simd(), if pass.plan.always_tests { u64::MAX } else { target.drawn });
+        let (func, writes, shifts) = (draw.depth_func, draw.writes_depth, pass.shifts);
+        if tested == 0 {
+            return;
+        }
         kernel!(simd, {
             let count = std::mem::take(&mut self.count);
             for at in 0..count {
                 let (visit, covered) = self.at::<N>(at);
                 if tested >> visit.block() & 1 != 0 {
                     let (block, all) = (Block::new(simd, visit.block()), [M::splat(simd, true); N]);
-                    let depths = Depths::on(&pass.shifts, &planes[visit.lane()], &block);
-                    let passing = depths.passing(pass.depth_func, all, target.depths(block.number));
-                    set::<N>(&mut self.words, at, covered.and(Coverage::of(passing)));
+                    let depths = Depths::on(&shifts, &planes[visit.lane()], &block);
+                    let passing = covered.and(Coverage::of(depths.passing(func, all, target.depths(block.number))));
+                    set::<N>(&mut self.words, at, passing);
+                    if writes {
+                        target.write_depths(block.number, passing.masks(simd), &depths);
+                        target.mark(1 << block.number);
+                    }
                 }
             }
             for first in (0..count).step_by(LANES) {

@@ -1,8 +1,9 @@
 //! Keeps the colours of a window's patches, packed, until their blocks are blended.
 
-use super::Pass;
 use super::coverage::covered_pixels;
-use crate::order::replay_word;
+use super::{Blending, Pass};
+use crate::order::{as_tint, replay_word};
+use crate::plan::DrawPlan;
 use crate::shade::{Job, RUN, Row, Shaded, Shader, Sink};
 use crate::simd::*;
 
@@ -37,39 +38,53 @@ pub fn locate<S: Simd, const N: usize>(sources: I<S>, covered: [I<S>; 2]) -> [I<
 #[derive(Default)]
 pub struct Pages(Vec<Lanes>);
 
-/// The same, borrowed.
+/// One of those words, of every fragment.
 #[derive(Clone, Copy)]
-pub struct Words<'a>(&'a [f32]);
+pub struct Words<'a> {
+    all: &'a [f32],
+    /// How far on from the first word it is.
+    offset: usize,
+}
 
 impl Words<'_> {
     #[inline(always)]
-    fn packed(&self, source: Source) -> [&[f32; LANES]; 4] {
-        let words = &self.0[source.word as u32 as usize..][..3 * PITCH + LANES];
-        each!(k < 4, words[k * PITCH..].first_chunk().expect("a page has a row to spare"))
+    fn packed(&self, word: i32) -> &[f32; LANES] {
+        // The same bounds for all four, so that they are checked once.
+        let words = &self.all[word as u32 as usize..][..3 * PITCH + LANES];
+        words[self.offset..].first_chunk().expect("a page has a row to spare")
     }
 
     /// In the lanes of the patch's pixels. `FLAT` promises that it has one fragment for all.
     #[inline(always)]
-    pub fn of<S: Simd, const FLAT: bool>(&self, simd: S, source: Source) -> [F<S>; 4] {
-        let packed = self.packed(source);
-        each!(k < 4, if FLAT { simd.f(packed[k][0]) } else { expand(simd, packed[k], source.pixels as u16) })
+    pub fn of<S: Simd, const FLAT: bool>(&self, simd: S, source: Source) -> F<S> {
+        if FLAT {
+            simd.f(self.first(source.word))
+        } else {
+            expand(simd, self.packed(source.word), source.pixels as u16)
+        }
     }
 
     #[inline(always)]
-    pub fn first(&self, source: Source) -> Quad {
-        each!(k < 4, self.packed(source)[k][0])
+    pub fn first(&self, word: i32) -> f32 {
+        self.packed(word)[0]
     }
 
     #[inline(always)]
     pub fn prefetch(&self, word: i32) {
-        each!(k < 4, prefetch(self.0, word as u32 as usize + k * PITCH + LANES / 4));
+        prefetch(self.all, word as u32 as usize + self.offset + LANES / 4);
     }
 }
 
 impl Pages {
     #[inline(always)]
-    pub fn words(&self) -> Words<'_> {
-        Words(bytemuck::cast_slice(&self.0))
+    pub fn words(&self, which: usize) -> Words<'_> {
+        Words { all: bytemuck::cast_slice(&self.0), offset: which % 4 * PITCH }
+    }
+
+    /// All four, in the lanes of the patch's pixels.
+    #[inline(always)]
+    pub fn of<S: Simd>(&self, simd: S, source: Source) -> [F<S>; 4] {
+        each!(k < 4, self.words(k).of::<S, false>(simd, source))
     }
 
     #[inline(always)]
@@ -87,7 +102,8 @@ impl Pages {
 #[derive(Default)]
 pub struct Fragments {
     pub colors: Pages,
-    /// When states are replayed: the shader's extra words, and [`replay_word`].
+    /// Unless blending is plain: each channel's cover if it is tinted, and else the shader's extra words; and then
+    /// [`replay_word`].
     pub extras: Pages,
     /// Whether any patch is not flat.
     pub has_varied: bool,
@@ -110,7 +126,7 @@ impl Fragments {
         self.rows += rows;
         let room = (self.len() / PAGE + 1) * (4 * PITCH / LANES);
         grow(&mut self.colors.0, room, Lanes::default());
-        grow(&mut self.extras.0, if pass.replays { room } else { 0 }, Lanes::default());
+        grow(&mut self.extras.0, if pass.blending == Blending::Plain { 0 } else { room }, Lanes::default());
     }
 
     /// Shades a run into the rows with these numbers.
@@ -122,18 +138,36 @@ impl Fragments {
         (rows, numbers): (&[Row<S>], &[usize; RUN]),
         shaded: &mut [Shaded<S>],
     ) {
-        if !pass.replays && job.draw.draw.state.alpha_test.is_none() {
+        if pass.blending == Blending::Plain && job.draw.draw.state.alpha_test.is_none() {
             return shader.shade(job, rows, shaded, Some(Sink { pages: &mut self.colors, rows: numbers }));
         }
         shader.shade(job, rows, shaded, None);
-        for (&row, Shaded { color, extra, kept }) in numbers.iter().zip(&shaded[..rows.len()]) {
-            if pass.replays {
-                self.colors.store(row, *color);
-                self.extras.store(row, [extra[0], extra[1], extra[2], replay_word(job.draw, *kept)]);
-            } else {
-                // A plain fragment that is clear changes nothing.
-                self.colors.store(row, each!(k < 4, color[k].only(*kept)));
+        self.store(pass, job.draw, numbers, &shaded[..rows.len()]);
+    }
+
+    #[inline(never)]
+    fn store<S: Simd, const N: usize>(
+        &mut self,
+        pass: &Pass<N>,
+        draw: &DrawPlan,
+        rows: &[usize],
+        shaded: &[Shaded<S>],
+    ) {
+        kernel!(shaded[0].kept.token(), {
+            for (&row, Shaded { color, extra, kept }) in rows.iter().zip(shaded) {
+                let (color, extra) = match pass.blending {
+                    Blending::Replayed => (*color, *extra),
+                    // Here a fragment that is clear changes nothing.
+                    _ => {
+                        let (color, covers) = as_tint(&draw.compose, color, extra);
+                        (each!(k < 4, color[k].only(*kept)), each!(k < 3, covers[k].only(*kept)))
+                    }
+                };
+                self.colors.store(row, color);
+                if pass.blending != Blending::Plain {
+                    self.extras.store(row, [extra[0], extra[1], extra[2], replay_word(draw, *kept)]);
+                }
             }
-        }
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use pellucid_frame::Compare;
 
-use super::{Pass, Worker};
+use super::{Blending, Pass, Worker};
 use crate::shade::has_flat_colors;
 use crate::simd::*;
 
@@ -10,35 +10,21 @@ use crate::simd::*;
 const BUDGET: usize = 16 << 20;
 
 impl<S: Simd> Worker<S> {
-    /// Draws the runs from `first` on, in parts of the window if they exceed the budget.
-    pub(super) fn draw_ranked<const N: usize>(&mut self, pass: Pass<N>, first: usize) {
-        self.patches.clear();
-        self.fragments.clear();
-        if (first..self.contents.runs.len()).all(|run| self.keep_run(&pass, run)) {
-            return self.resolve(&pass);
-        }
-        pass.window.halves().into_iter().flatten().for_each(|window| self.draw_ranked(Pass { window, ..pass }, first));
-    }
-
     /// Keeps a run's patches, unless they exceed the budget.
-    fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) -> bool {
+    pub(super) fn keep_run<const N: usize>(&mut self, pass: &Pass<N>, run: usize) -> bool {
         let Self { contents, batch, planes, target, cover, patches, stream, fragments, shader, .. } = self;
         let (draw, places) = contents.runs[run].of(pass.plan);
         let is_flat = has_flat_colors(pass.plan, draw);
-        let tested = match pass.depth_func {
-            Compare::Always => 0,
-            _ if pass.plan.always_tests => u64::MAX,
-            _ => target.drawn,
-        };
+        let is_tested = pass.has_depth && !pass.tests_late && (draw.depth_func != Compare::Always || draw.writes_depth);
         // The first record of the next batch. Records are used again once their fragments are shaded.
         let mut record = 0;
         for first in places.clone().step_by(LANES) {
             if batch.set_up(pass, draw, contents, first..places.end, planes)
-                && (!pass.culls || batch.drop_hidden::<N>(target))
+                && (!is_tested || target.drawn == 0 || batch.drop_hidden::<N>(target))
             {
                 cover.find::<S, N>(batch, record);
-                if tested != 0 {
-                    cover.test_depth(pass, &planes.depths[first..], target, tested);
+                if is_tested {
+                    cover.test_depth(pass, draw, &planes.depths[first..], target);
                 }
                 if cover.count > 0 {
                     patches.add::<S, N>(batch, cover, first);
@@ -54,7 +40,8 @@ impl<S: Simd> Worker<S> {
                 stream.drain(pass, draw, shader, patches, fragments);
                 record = 0;
             }
-            let bytes = patches.len() * 32 + fragments.len() * (size_of::<Quad>() << u8::from(pass.replays));
+            let bytes = patches.len() * 32
+                + fragments.len() * (size_of::<Quad>() << u8::from(pass.blending != Blending::Plain));
             if bytes > BUDGET && record == 0 && pass.window.halves().is_some() {
                 return false;
             }

@@ -1,7 +1,7 @@
 //! Resolves a tile block by block, choosing for each the cheapest way that is exact.
 
 use super::block::Block;
-use super::{Pass, Worker};
+use super::{Blending, Pass, Worker};
 use crate::order::{BANDS, Lineup, Sorter, Stack, Swaps, Weigher, replay_in_turn};
 use crate::plan::Purpose;
 use crate::simd::*;
@@ -50,7 +50,7 @@ impl<S: Simd> Worker<S> {
                             continue;
                         }
                         let sum = match swaps.take(turns.end) {
-                            Some(swaps) if !pass.replays => {
+                            Some(swaps) if pass.blending != Blending::Replayed => {
                                 weigher.composite(pass, (lines, swaps), fragments, target, block)
                             }
                             Some([]) => {
@@ -68,7 +68,9 @@ impl<S: Simd> Worker<S> {
                     match pass.plan.purpose {
                         Purpose::Layers => findings.add_layers(&sorted),
                         Purpose::Probe => findings.add_probe(pass, &sorted, contents, target),
-                        _ if pass.replays => canvas.add(block, sorted.replay(pass, target, 0..N, None)),
+                        _ if pass.blending != Blending::Plain => {
+                            canvas.add(block, sorted.replay(pass, target, 0..N, None))
+                        }
                         _ => sorted.composite(pass, target, canvas),
                     }
                 }

@@ -97,18 +97,22 @@ impl<S: Simd> Target<S> {
         owner: i32,
     ) -> M<S> {
         let block = block % BLOCKS;
-        let (depths, owners) =
-            (&mut self.depths.as_chunks_mut::<N>().0[block], &mut self.owners.as_chunks_mut::<N>().0[block]);
+        let shows = fragment.passing(func, covered, self.depths(block));
+        let owners = &mut self.owners.as_chunks_mut::<N>().0[block];
         // Read through another name, or the compiler makes masked stores, which are very slow on some processors.
-        let (stored, earlier) = (*in_memory(depths), *in_memory(owners));
-        let shows = fragment.passing(func, covered, &stored);
-        for s in 0..N {
-            owners[s] = shows[s].select(fragment.margin.simd.i(owner), earlier[s]);
-            if writes {
-                depths[s] = shows[s].select(fragment.samples[s] - fragment.margin, stored[s]);
-            }
+        let earlier = *in_memory(owners);
+        *owners = each!(s < N, shows[s].select(fragment.margin.simd.i(owner), earlier[s]));
+        if writes {
+            self.write_depths(block, shows, fragment);
         }
         (shows[0] | shows[1 % N]) | (shows[2 % N] | shows[3 % N])
+    }
+
+    #[inline(always)]
+    pub fn write_depths<const N: usize>(&mut self, block: usize, samples: [M<S>; N], fragment: &Depths<S, N>) {
+        let depths = &mut self.depths.as_chunks_mut::<N>().0[block % BLOCKS];
+        let stored = *in_memory(depths);
+        *depths = each!(s < N, samples[s].select(fragment.samples[s] - fragment.margin, stored[s]));
     }
 
     /// Notes blocks in which triangles may have been stored.

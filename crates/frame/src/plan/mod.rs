@@ -118,8 +118,6 @@ pub struct Plan<'a> {
     pub clear_depth: f32,
     /// Whether a fragment can fail the depth test where nothing has been drawn.
     pub always_tests: bool,
-    /// Whether ranked fragments take the depth test only as they are blended, because some write depth.
-    pub tests_late: bool,
     /// Whether every ranked draw is ranked by depth.
     pub ranks_by_depth: bool,
     /// The distinct states of ranked draws.
@@ -181,7 +179,7 @@ impl<'a> Plan<'a> {
             draw.depth_func == Compare::Always
                 || (draw.depth_func.passes()[0] && clear_depth >= 1.0 && draw.draw.state.depth.range == [0.0, 1.0])
         };
-        let tests_late = purpose == Purpose::Probe || draws.iter().any(|draw| draw.is_ranked() && draw.writes_depth);
+        let depths_change = purpose == Purpose::Probe || draws.iter().any(|draw| draw.is_ranked() && draw.writes_depth);
         let [red, green, blue, alpha] = blend_space.convert(frame.background);
         let mut plan = Self {
             frame,
@@ -189,14 +187,13 @@ impl<'a> Plan<'a> {
             blend_space,
             background: [red * alpha, green * alpha, blue * alpha, alpha],
             offsets: if is_geometry { &[[0, 0]] } else { frame.samples.offsets() },
-            always_tests: tests_late || !draws.iter().all(passes_clear),
+            always_tests: depths_change || !draws.iter().all(passes_clear),
             ranks_by_depth: draws.iter().all(|draw| !draw.is_ranked() || draw.route == Route::Ranked(Rank::Depth)),
             replays: compose::number_replays(&mut draws),
             textures: Textures::assign(frame, &mut draws),
             draws: Vec::new(),
             clear_depth: depth.of_window(clear_depth),
             depth,
-            tests_late,
             lighting: Lighting::new(frame),
         };
         draws.iter_mut().for_each(|draw| draw.layout = Layout::new(&plan, draw));

@@ -1,0 +1,94 @@
+//! What is settled for a window of a tile before any of its triangles is drawn.
+
+use pellucid_frame::Order;
+
+use super::block::blocks_within;
+use crate::front::Front;
+use crate::order::is_tint;
+use crate::plan::{DrawPlan, Plan, Purpose};
+use crate::shade::Job;
+use crate::simd::*;
+
+/// Columns and rows of a tile, from the first to just past the last.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub start: [i32; 2],
+    pub end: [i32; 2],
+}
+
+impl Window {
+    /// A bit for each block that it touches.
+    #[inline(always)]
+    pub fn blocks(self) -> u64 {
+        blocks_within(self.start, self.end.map(|end| end - 1))
+    }
+
+    /// Its halves along a block boundary, unless it lies in one block.
+    pub fn halves(self) -> Option<[Self; 2]> {
+        let blocks = each!(k < 2, (self.end[k] + 3) / 4 - self.start[k] / 4);
+        let axis = usize::from(blocks[1] >= blocks[0]);
+        let (mut first, mut second) = (self, self);
+        first.end[axis] = (self.start[axis] / 4 + blocks[axis] / 2) * 4;
+        second.start[axis] = first.end[axis];
+        (blocks[axis] > 1).then_some([first, second])
+    }
+}
+
+/// The simplest form that all of a tile's ranked fragments blend by.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Blending {
+    /// `behind * (1 - cover) + light`.
+    Plain,
+    /// The same with a cover for each channel.
+    Tinted,
+    /// Each by its own state, from far to near.
+    Replayed,
+}
+
+/// One or four samples of each pixel in a window. More samples take several passes.
+#[derive(Clone, Copy)]
+pub struct Pass<'a, const N: usize> {
+    pub plan: &'a Plan<'a>,
+    pub front: &'a Front,
+    /// The tile's first pixel.
+    pub origin: [i32; 2],
+    pub window: Window,
+    /// In sixteenths of a pixel.
+    pub offsets: [[i32; 2]; N],
+    /// The same in pixels.
+    pub shifts: [[f32; 2]; N],
+    pub blending: Blending,
+    /// Whether ranked fragments take the depth test only as they are blended, and not as they are found.
+    pub tests_late: bool,
+    /// Whether there are depths to test against.
+    pub has_depth: bool,
+}
+
+impl<'a, const N: usize> Pass<'a, N> {
+    /// `draws` are those that reach the tile.
+    pub fn new(
+        (plan, front): (&'a Plan<'a>, &'a Front),
+        (origin, window): ([i32; 2], Window),
+        offsets: [[i32; 2]; N],
+        draws: impl Iterator<Item = &'a DrawPlan<'a>>,
+    ) -> Self {
+        let (mut blending, mut tests_late, mut has_depth) =
+            (Blending::Plain, plan.purpose == Purpose::Probe, plan.always_tests);
+        for draw in draws {
+            has_depth |= !draw.is_ranked();
+            // In plain OpenGL fragments are found in their order, so only an alpha test keeps them from writing at once.
+            let writes_late = plan.frame.order != Order::Listed || draw.draw.state.alpha_test.is_some();
+            tests_late |= draw.is_ranked() && draw.writes_depth && writes_late;
+            if draw.is_ranked() && !draw.compose.is_plain() {
+                blending = blending.max(if is_tint(plan, draw) { Blending::Tinted } else { Blending::Replayed });
+            }
+        }
+        let blending = if tests_late { Blending::Replayed } else { blending };
+        let shifts = offsets.map(|offset| offset.map(|sixteenths| sixteenths as f32 / 16.0));
+        Self { plan, front, origin, window, offsets, shifts, blending, tests_late, has_depth }
+    }
+
+    pub fn job(&self, draw: &'a DrawPlan, records: &'a [Quad]) -> Job<'a> {
+        Job { plan: self.plan, draw, records, origin: self.origin }
+    }
+}
