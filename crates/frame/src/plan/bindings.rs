@@ -103,7 +103,7 @@ impl Textures {
             draw.textures = *known;
         }
 
-        // Each chain is made once, and all of them at the same time.
+        // Each chain is made once, and on all threads.
         let mut chains: HashMap<*const Image, Vec<(MipRecipe, usize)>> = HashMap::new();
         let mut jobs = Vec::new();
         let mut number = |texture: &Texture, recipe| {
@@ -116,6 +116,9 @@ impl Textures {
         };
         let numbers: Vec<Vec<usize>> =
             sets.iter().map(|set| set.iter().map(|want| number(want.1, want.2)).collect()).collect();
+        // A large image gives up its own texels once its chain is whole, so taking those in turn keeps the peak low.
+        let large = jobs.iter().filter(|(image, recipe)| image.area() >= 1 << 22 && !recipe.weighted);
+        large.for_each(|(image, recipe)| drop(image.mip_chain(*recipe)));
         let chains: Vec<_> = jobs.par_iter().map(|(image, recipe)| image.mip_chain(*recipe)).collect();
 
         let bind = |(set, numbers): (Wanted, Vec<usize>)| {
