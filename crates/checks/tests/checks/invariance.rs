@@ -81,6 +81,21 @@ fn every_vector_level_and_thread_count_gives_the_same_bytes() {
 }
 
 #[test]
+fn a_tile_that_threads_share_gives_the_same_floats() {
+    let mut random = Random::new(1);
+    let mut frame = Frame { size: [40, 30], ..random.stage() };
+    frame.draws = (0..3).map(|_| random.confetti(&frame, Shape::Mixed, 4000)).collect();
+    let on = |threads| {
+        let (pool, mut pixels) = (rayon::ThreadPoolBuilder::new().num_threads(threads).build(), vec![[0.0; 4]; 1200]);
+        pool.unwrap().install(|| CpuBackend::new(None).render_linear(&frame, &mut pixels));
+        pixels
+    };
+    let first = on(1);
+    assert!(first.iter().any(|pixel| *pixel != first[0]));
+    assert!(on(2) == first && on(7) == first);
+}
+
+#[test]
 fn every_vector_level_gives_the_same_floats() {
     for seed in 16..24 {
         let frame = busy_frame(seed);

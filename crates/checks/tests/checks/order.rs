@@ -4,7 +4,7 @@ use pellucid_checks::build::*;
 use pellucid_checks::picture::{render, shown};
 use pellucid_checks::random::Random;
 use pellucid_frame::Projection::Perspective;
-use pellucid_frame::{Blend, BlendSpace, Frame, Material, MeshData, Samples};
+use pellucid_frame::{Blend, BlendFunction, BlendSpace, Factor, Frame, Material, MeshData, Samples};
 
 /// Its z and its colour.
 type Fragment = (f32, [f32; 4]);
@@ -77,4 +77,45 @@ fn what_is_left_behind_many_layers_still_shows() {
     frame.draws.push(draw(square(3.0, -1.0), lamp));
     frame.tone_curve = pellucid_frame::ToneCurve::None;
     render(&frame).assert_all("a bright lamp", [5e4 * 0.75_f64.powi(40); 3]);
+}
+
+#[test]
+fn solid_fragments_that_cross_hide_all_that_is_behind_them() {
+    // The steep red sheets reach nearer than the blue one, but lie behind it on the left.
+    for (count, behind) in [(1, 1.0), (3, 1.0), (12, 1.0), (1, 1e9), (12, 1e9)] {
+        let solid = |mesh, color| draw(mesh, Material { blend: Some(Blend::OVER), ..unlit(color) });
+        let sheet = |z: f32, slope: f32| grid([1, 1], |u, v| [4.0 * u, -4.0 * v, z + slope * (u - 0.5)]);
+        let mut draws: Vec<_> = (0..count).map(|k| solid(sheet(k as f32 * -1e-3, 4.0), [1.0, 0.0, 0.0, 1.0])).collect();
+        draws.push(solid(sheet(0.0, 0.0), [0.0, 0.0, 1.0, 0.5]));
+        draws.push(draw(sheet(-3.0, 0.0), unlit([0.0, behind, 0.0, 1.0])));
+        for samples in SAMPLES {
+            let picture = render(&Frame { draws: draws.clone(), samples, ..canvas([4, 4]) });
+            let expected = |x, _| (x != 2).then(|| shown(if x < 2 { [0.5, 0.0, 0.5] } else { [1.0, 0.0, 0.0] }));
+            picture.assert_each(&format!("{count} sheets before a light of {behind}"), 0, expected);
+        }
+    }
+}
+
+#[test]
+fn filters_that_cross_plain_layers_tint_only_what_is_behind_them() {
+    for (count, side) in [(12, 20), (60, 20), (600, 5)] {
+        let (mesh, at_column) = crossing_layers(count, side as f32, 0.0);
+        let part = |first: usize, color, blend| {
+            let indices = mesh.indices.chunks(3).skip(first).step_by(2).flatten().copied().collect();
+            draw(MeshData { indices, ..mesh.clone() }, Material { blend: Some(blend), ..unlit(color) })
+        };
+        let (tint, strength) = (BlendFunction::sum(Factor::DstColor, Factor::OneMinusSrcAlpha), 1.0 / count as f32);
+        let filters = part(1, [strength, strength, strength, 1.0], Blend::new(tint, Blend::OVER.alpha));
+        let draws = vec![part(0, [1.0; 4], Blend::OVER), filters];
+        let frame = Frame { draws, samples: Samples::One, background: [0.5, 0.5, 0.5, 1.0], ..canvas([side; 2]) };
+        render(&frame).assert_each(&format!("{count} layers"), 1, |x, _| {
+            let mut layers: Vec<_> = at_column(x).into_iter().enumerate().collect();
+            layers.sort_by(|one, other| one.1.0.total_cmp(&other.1.0));
+            let blend = |behind: [f32; 3], &(number, (_, color)): &(usize, Fragment)| {
+                let added = |k: usize| color[k] * if number % 2 == 0 { color[3] } else { strength * behind[k] };
+                [0, 1, 2].map(|k| added(k) + behind[k] * (1.0 - color[3]))
+            };
+            Some(shown(layers.iter().fold([0.5; 3], blend).map(f64::from)))
+        });
+    }
 }

@@ -34,10 +34,12 @@ fn millions_of_fragments_in_one_small_square_are_all_kept() {
 
 #[test]
 fn so_are_those_that_blend_from_the_back() {
-    // Its colour is `over`'s, but no back end can tell from the factors that it has the form of one.
-    let alpha = BlendFunction { equation: Equation::Max, ..Blend::OVER.alpha };
     for (count, cells) in [(1200, 1), (600, 12)] {
-        let (frame, sum) = deep_stack(count, cells, Blend::new(Blend::OVER.color, alpha));
+        let (mut frame, sum) = deep_stack(count, cells, Blend::OVER);
+        // It changes nothing, but no back end can blend it from the front.
+        let most = BlendFunction { equation: Equation::Max, ..Blend::OVER.color };
+        let black = Material { blend: Some(Blend::new(most, most)), ..unlit([0.0; 4]) };
+        frame.draws.push(draw(rectangle([0.0, 0.0, 32.0, 32.0], 2.0), black));
         render(&frame).assert_all(&format!("{count} sheets of {cells} cells"), sum);
     }
 }

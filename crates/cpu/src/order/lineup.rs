@@ -81,10 +81,10 @@ impl Lineup {
                 let counts = each!(band < BANDS, (simd.load(&cursors[band * LANES..]) - starts[band]) >> 4);
                 let deepest = counts[0].max(counts[1]).max(counts[2].max(counts[3])).reduce_max() as usize;
                 self.counts = each!(band < BANDS, Lanes(counts[band].into()));
-                if deepest.next_multiple_of(4) <= room {
+                if (deepest + 1).next_multiple_of(4) <= room {
                     break;
                 }
-                self.table = bytemuck::zeroed_vec(BANDS * (deepest + deepest / 4 + 4));
+                self.table = bytemuck::zeroed_vec(BANDS * (deepest + deepest / 4 + 4).next_multiple_of(4));
             }
         })
     }
@@ -94,27 +94,37 @@ impl Lineup {
     pub fn sort<S: Simd, const N: usize>(&mut self, simd: S, band: usize, patches: &Patches, sorter: &mut Sorter) {
         let (counts, scale, start) = (&self.counts[band].0, self.scale, band * (self.table.len() / BANDS));
         let (table, lines) = (&mut self.table[start..], &mut self.lines);
-        let total = counts.iter().sum::<i32>() as usize + LANES;
         let Lines { keys, limits, covered: [lows, highs], words, pixels, starts, mask } = lines;
-        if keys.len() < total + SPARE {
-            [&mut *keys, limits, lows, highs, words, pixels]
-                .into_iter()
-                .for_each(|line| line.resize(2 * total + SPARE, 0));
+        let (mut total, mut deepest) = (0, 0);
+        for (start, &count) in starts[1..].iter_mut().zip(counts) {
+            (total, deepest) = (total + count as usize + 1, deepest.max(count as usize));
+            *start = total;
+        }
+        if deepest == 0 {
+            return;
+        }
+        if keys.len() < total + deepest + SPARE {
+            for line in [&mut *keys, limits, lows, highs, words, pixels] {
+                line.resize(2 * (total + deepest) + SPARE, 0);
+            }
         }
         *mask = scale.mask;
         kernel!(simd, {
-            let depths = simd.load(counts);
-            let rows = 0..depths.reduce_max() as usize;
-            for (keys, row) in table[rows.clone()].iter_mut().zip(0..) {
+            let (depths, table) = (simd.load(counts), &mut table[..(deepest + 1).next_multiple_of(4)]);
+            for (keys, row) in table.iter_mut().zip(0..) {
                 keys.0 = simd.load(&keys.0).only(depths.simd_gt(row)).into();
             }
-            sorter.sort::<S, 1>(simd, table, rows.len());
-            for (lane, &count) in counts.iter().enumerate() {
-                let (start, count) = (starts[lane], count as usize);
-                keys[start..][..count].iter_mut().zip(&*table).for_each(|(key, row)| *key = row.0[lane]);
-                (keys[start + count], starts[lane + 1]) = (0, start + count + 1);
+            sorter.sort::<S, 1>(simd, table, deepest);
+            // From the last rows to the first, so that what a short line writes past its end is written over.
+            let (keys, starts) = (&mut keys[..], *starts);
+            for (group, rows) in table.as_chunks::<4>().0.iter().enumerate().rev() {
+                let mut quads = [[0.0; 4]; LANES];
+                store_quads(each!(k < 4, simd.load(&rows[k].0).as_float()), &mut quads, 1);
+                for (start, quad) in starts.iter().zip(quads) {
+                    keys[start + 4 * group..][..4].copy_from_slice(&bytemuck::cast::<_, [i32; 4]>(quad));
+                }
             }
-            for first in (0..if rows.is_empty() { 0 } else { total }).step_by(LANES) {
+            for first in (0..total).step_by(LANES) {
                 let [low, high, farthest, source] =
                     gather(&patches.quads, (simd.load(&keys[first..]) & scale.mask) << 2);
                 let [word, own] = locate::<S, N>(source.bits(), [low.bits(), high.bits()]);

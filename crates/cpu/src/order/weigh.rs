@@ -13,8 +13,9 @@ use crate::tile::{Blending, Block, Coverage, Fragments, Pass, Source, Target, Wo
 /// What the running product starts as. A fragment that is freed of more than a float can hold then overflows, and is
 /// noticed, well before the product that it is multiplied by could vanish.
 const HEADROOM: f32 = (1_u64 << 40) as f32;
-/// In a block with swaps no fragment covers more than this, so that its transmittance can be divided out.
-const MOST_COVER: f32 = 1.0 - 1.0 / (1 << 20) as f32;
+/// In a block with swaps no fragment covers more than this, so that its transmittance can be divided out. Where bright
+/// light could show through even that, nothing is limited: a solid fragment that swaps then overflows.
+const MOST_COVER: f32 = 1.0 - f32::EPSILON / 2.0;
 
 /// Colours are fetched this many turns before they are needed.
 const AHEAD: usize = 6;
@@ -27,6 +28,7 @@ type Weighed<S, const N: usize, const CHANNELS: usize> = ([F<S>; CHANNELS], [F<S
 struct Channels<'a, const COUNT: usize, const FLAT: bool> {
     light: [Words<'a>; COUNT],
     cover: Words<'a>,
+    most_cover: f32,
 }
 
 pub struct Weigher<S: Simd> {
@@ -55,11 +57,41 @@ impl<S: Simd> Weigher<S> {
             return self.composite_tinted(pass, line, fragments, target, block);
         }
         let (light, cover) = (each!(k < 3, fragments.colors.words(k)), fragments.colors.words(3));
-        let (light, through) = match fragments.has_varied {
-            true => self.weigh_line(line, block, Channels::<3, false> { light, cover })?,
-            false => self.weigh_line(line, block, Channels::<3, true> { light, cover })?,
-        };
-        Some(over(light, [through; 4], pass, target, block))
+        let most_cover = most_cover(pass);
+        match (fragments.has_varied, line.1.is_empty()) {
+            (true, true) => self.composite_plain::<N, false, false>(
+                pass,
+                line,
+                Channels { light, cover, most_cover },
+                target,
+                block,
+            ),
+            (true, false) => {
+                self.composite_plain::<N, false, true>(pass, line, Channels { light, cover, most_cover }, target, block)
+            }
+            (false, true) => {
+                self.composite_plain::<N, true, false>(pass, line, Channels { light, cover, most_cover }, target, block)
+            }
+            (false, false) => {
+                self.composite_plain::<N, true, true>(pass, line, Channels { light, cover, most_cover }, target, block)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn composite_plain<const N: usize, const FLAT: bool, const SWAPS: bool>(
+        &mut self,
+        pass: &Pass<N>,
+        line: (&Lines, &[Swap]),
+        channels: Channels<3, FLAT>,
+        target: &Target<S>,
+        block: &Block<S>,
+    ) -> Option<[F<S>; 4]> {
+        let (light, through) = self.weigh_line::<N, 3, FLAT, SWAPS>(line, block, channels);
+        if SWAPS && !is_finite(light) {
+            return None;
+        }
+        Some(over(light, &[through], pass, target, block))
     }
 
     /// The same, a channel at a time.
@@ -77,24 +109,28 @@ impl<S: Simd> Weigher<S> {
             let (mut light, mut through) = ([simd.f(0.0); 4], [[simd.f(0.0); N]; 4]);
             for k in 0..if pass.plan.background[3] < 1.0 { 4 } else { 3 } {
                 let cover = if k < 3 { &fragments.extras } else { &fragments.colors }.words(k);
-                let channel = Channels::<1, false> { light: [fragments.colors.words(k)], cover };
-                ([light[k]], through[k]) = self.weigh_line(line, block, channel)?;
+                let channel =
+                    Channels::<1, false> { light: [fragments.colors.words(k)], cover, most_cover: most_cover(pass) };
+                ([light[k]], through[k]) = match line.1 {
+                    [] => self.weigh_line::<N, 1, false, false>(line, block, channel),
+                    _ => self.weigh_line::<N, 1, false, true>(line, block, channel),
+                };
             }
-            let sum = over([light[0], light[1], light[2]], through, pass, target, block);
+            let sum = over([light[0], light[1], light[2]], &through, pass, target, block);
             is_finite(sum).then_some(sum)
         })
     }
 
     #[inline(always)]
-    fn weigh_line<const N: usize, const COUNT: usize, const FLAT: bool>(
+    fn weigh_line<const N: usize, const COUNT: usize, const FLAT: bool, const SWAPS: bool>(
         &mut self,
         (lines, swaps): (&Lines, &[Swap]),
         block: &Block<S>,
         channels: Channels<COUNT, FLAT>,
-    ) -> Option<Weighed<S, N, COUNT>> {
+    ) -> Weighed<S, N, COUNT> {
         let (simd, turns) = (block.x.simd, lines.of(block.number));
-        if swaps.is_empty() {
-            return Some(self.weigh::<N, COUNT, FLAT, false>(simd, lines, turns, channels));
+        if !SWAPS {
+            return self.weigh::<N, COUNT, FLAT, false>(simd, lines, turns, channels);
         }
         grow(&mut self.own, turns.len(), 0);
         grow(&mut self.factors, 4 + N * turns.len(), simd.f(1.0));
@@ -102,7 +138,7 @@ impl<S: Simd> Weigher<S> {
         for swap in swaps {
             let [first, second] = each!(
                 k < 2,
-                channels.cover.of::<S, FLAT>(simd, lines.source(swap.turns[k] as usize)).at_most(MOST_COVER)
+                channels.cover.of::<S, FLAT>(simd, lines.source(swap.turns[k] as usize)).at_most(channels.most_cover)
             );
             let (changes, masks) = ([-second, first / (1.0 - first)], swap.samples.masks::<S, N>(simd));
             each!(k < 2, {
@@ -111,8 +147,7 @@ impl<S: Simd> Weigher<S> {
                 factors[turn + 4 / N] = each!(s < N, changes[k].only(masks[s]).fma(old[s], old[s]));
             });
         }
-        let (light, through) = self.weigh::<N, COUNT, FLAT, true>(simd, lines, turns, channels);
-        is_finite(light).then_some((light, through))
+        self.weigh::<N, COUNT, FLAT, true>(simd, lines, turns, channels)
     }
 
     #[inline(always)]
@@ -130,19 +165,18 @@ impl<S: Simd> Weigher<S> {
         });
         let mut turn = 0;
         while turn < count {
-            // Patches that are one colour all over the block add up as one layer, without vectors.
-            let is_even = |turn: usize| lows[turn] & highs[turn] == -1 && (!SWAPS || own[turn] == 0);
-            if FLAT && N > 1 && is_even(turn) {
-                let (mut even, mut left) = ([0.0; COUNT], 1.0);
-                while turn < count && is_even(turn) {
+            if FLAT && N > 1 {
+                // Patches that are one colour all over the block add up as one layer, without vectors.
+                let (mut even, mut left, first) = ([0.0; COUNT], 1.0, turn);
+                while turn < count && lows[turn] & highs[turn] == -1 && (!SWAPS || own[turn] == 0) {
                     let cover = channels.cover.first(words[turn]);
                     even = each!(k < COUNT, even[k] + channels.light[k].first(words[turn]) * left);
                     (left, turn) = (left * (1.0 - cover), turn + 1);
                 }
-                light = each!(k < COUNT, sum(through).fma(even[k], light[k]));
-                through = each!(s < N, through[s] * left);
-                if turn == count {
-                    break;
+                if turn > first {
+                    light = each!(k < COUNT, sum(through).fma(even[k], light[k]));
+                    through = each!(s < N, through[s] * left);
+                    continue;
                 }
             }
             let factors = &factors[if SWAPS { std::mem::take(&mut own[turn]) as usize } else { 0 }];
@@ -159,7 +193,7 @@ impl<S: Simd> Weigher<S> {
                 each!(k < COUNT, channels.light[k].of::<S, FLAT>(simd, source)),
             );
             let (loss, covered) = (
-                -if SWAPS { cover.at_most(MOST_COVER) } else { cover },
+                -if SWAPS { cover.at_most(channels.most_cover) } else { cover },
                 Coverage([lows[turn], highs[turn]]).masks::<S, N>(simd),
             );
             let weights = each!(s < N, through[s].only(covered[s]));
@@ -177,16 +211,16 @@ impl<S: Simd> Weigher<S> {
     }
 }
 
-/// The sum over the samples, with what lies behind. Each channel has its own transmittances.
+/// The sum over the samples, with what lies behind. The transmittances are for all channels, or for each.
 #[inline(always)]
-fn over<S: Simd, const N: usize>(
+fn over<S: Simd, const N: usize, const SETS: usize>(
     light: [F<S>; 3],
-    through: [[F<S>; N]; 4],
+    through: &[[F<S>; N]; SETS],
     pass: &Pass<N>,
     target: &Target<S>,
     block: &Block<S>,
 ) -> [F<S>; 4] {
-    let all = each!(k < 4, sum(through[k]) * (1.0 / HEADROOM));
+    let all = each!(k < 4, sum(through[k % SETS]) * (1.0 / HEADROOM));
     let mut total = each!(k < 4, if k < 3 { light[k % 3] * (1.0 / HEADROOM) } else { N as f32 - all[3] });
     if !target.is_shown(block) {
         return each!(k < 4, all[k].fma(pass.plan.background[k], total[k]));
@@ -194,9 +228,17 @@ fn over<S: Simd, const N: usize>(
     let is_mixed = target.is_mixed(block);
     for s in (0..N).take(if is_mixed { N } else { 1 }) {
         let behind = transpose(target.colors::<N>(pass.plan, block, s));
-        total = each!(k < 4, behind[k].fma(if is_mixed { through[k][s] * (1.0 / HEADROOM) } else { all[k] }, total[k]));
+        total = each!(
+            k < 4,
+            behind[k].fma(if is_mixed { through[k % SETS][s] * (1.0 / HEADROOM) } else { all[k] }, total[k])
+        );
     }
     total
+}
+
+#[inline(always)]
+fn most_cover<const N: usize>(pass: &Pass<N>) -> f32 {
+    if pass.may_be_bright { 1.0 } else { MOST_COVER }
 }
 
 #[inline(always)]

@@ -1,11 +1,11 @@
 //! What is settled for a window of a tile before any of its triangles is drawn.
 
-use pellucid_frame::Order;
+use pellucid_frame::{Blend, Order, ToneCurve};
 
 use super::block::blocks_within;
 use crate::front::Front;
 use crate::order::is_tint;
-use crate::plan::{DrawPlan, Plan, Purpose};
+use crate::plan::{Compose, DrawPlan, Plan, Purpose};
 use crate::shade::Job;
 use crate::simd::*;
 
@@ -62,6 +62,8 @@ pub struct Pass<'a, const N: usize> {
     pub tests_late: bool,
     /// Whether there are depths to test against.
     pub has_depth: bool,
+    /// Whether light may be above 1.
+    pub may_be_bright: bool,
 }
 
 impl<'a, const N: usize> Pass<'a, N> {
@@ -74,7 +76,9 @@ impl<'a, const N: usize> Pass<'a, N> {
     ) -> Self {
         let (mut blending, mut tests_late, mut has_depth) =
             (Blending::Plain, plan.purpose == Purpose::Probe, plan.always_tests);
+        let mut may_be_bright = plan.background.iter().any(|&channel| channel > 1.0);
         for draw in draws {
+            may_be_bright |= is_bright(plan, draw);
             has_depth |= !draw.is_ranked();
             // In plain OpenGL fragments are found in their order, so only an alpha test keeps them from writing at once.
             let writes_late = plan.frame.order != Order::Listed || draw.draw.state.alpha_test.is_some();
@@ -85,10 +89,25 @@ impl<'a, const N: usize> Pass<'a, N> {
         }
         let blending = if tests_late { Blending::Replayed } else { blending };
         let shifts = offsets.map(|offset| offset.map(|sixteenths| sixteenths as f32 / 16.0));
-        Self { plan, front, origin, window, offsets, shifts, blending, tests_late, has_depth }
+        Self { plan, front, origin, window, offsets, shifts, blending, tests_late, has_depth, may_be_bright }
     }
 
     pub fn job(&self, draw: &'a DrawPlan, records: &'a [Quad]) -> Job<'a> {
         Job { plan: self.plan, draw, records, origin: self.origin }
     }
+}
+
+/// Whether a draw can take light above 1, by its own or by adding up.
+fn is_bright(plan: &Plan, draw: &DrawPlan) -> bool {
+    let adds = match draw.compose {
+        Compose::Plain { weighted, covers } => !(weighted && covers),
+        Compose::Glass => false,
+        Compose::Blend(state) => state.color != Blend::MULTIPLY.color,
+    };
+    let shines = if draw.lit {
+        plan.frame.tone_curve == ToneCurve::None
+    } else {
+        draw.color.iter().any(|&channel| channel > 1.0)
+    };
+    shines || (adds && draw.is_ranked())
 }
