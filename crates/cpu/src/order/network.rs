@@ -6,11 +6,15 @@ use crate::simd::*;
 const GROUP: usize = 4;
 /// Networks for up to this many groups are kept.
 const KEPT: usize = 128;
+/// Deeper ones are made as they are run, this many pairs at a time.
+const PAIRS_AT_ONCE: usize = 1024;
 
 #[derive(Default)]
 pub struct Sorter {
     /// By the number of groups: the pairs of groups to merge.
     networks: Vec<Vec<[u32; 2]>>,
+    /// One vector of each row of a deep table.
+    column: Vec<Lanes>,
 }
 
 impl Sorter {
@@ -26,32 +30,47 @@ impl Sorter {
         let table = table.as_chunks_mut::<WIDTH>().0.as_chunks_mut::<GROUP>().0;
         if groups <= KEPT {
             while self.networks.len() <= groups {
-                self.networks.push(merge_exchange(self.networks.len()).collect());
+                let mut pairs = Vec::new();
+                odd_even_merge_sort(self.networks.len(), |pair| pairs.push(pair));
+                self.networks.push(pairs);
             }
             return run(simd, table, true, &self.networks[groups]);
         }
-        run(simd, table, true, &[]);
-        let (mut pairs, mut some) = (merge_exchange(groups).peekable(), Vec::new());
-        while pairs.peek().is_some() {
-            some.clear();
-            some.extend(pairs.by_ref().take(4096));
-            run(simd, table, false, &some);
+        // A vector at a time, which keeps most passes within the nearer caches.
+        let mut pairs = Vec::with_capacity(PAIRS_AT_ONCE);
+        for vector in 0..WIDTH {
+            self.column.clear();
+            self.column.extend(table.as_flattened().iter().map(|row| row[vector]));
+            let column = self.column.as_chunks_mut::<1>().0.as_chunks_mut::<GROUP>().0;
+            run(simd, column, true, &[]);
+            odd_even_merge_sort(groups, |pair| {
+                pairs.push(pair);
+                if pairs.len() == PAIRS_AT_ONCE {
+                    run(simd, column, false, &pairs);
+                    pairs.clear();
+                }
+            });
+            run(simd, column, false, &pairs);
+            pairs.clear();
+            table.as_flattened_mut().iter_mut().zip(&self.column).for_each(|(row, keys)| row[vector] = *keys);
         }
     }
 }
 
-/// Batcher's merge exchange, for any count.
-fn merge_exchange(count: usize) -> impl Iterator<Item = [u32; 2]> {
-    let (count, top) = (count as u32, count.next_power_of_two() as u32 / 2);
-    let halving = |from: u32| std::iter::successors(Some(from), |bit| Some(bit / 2));
-    halving(top).take_while(|&bit| bit > 0).flat_map(move |bit| {
-        let later = halving(top).take_while(move |&span| span > bit).map(move |span| (span - bit, bit));
-        std::iter::once((bit, 0)).chain(later).flat_map(move |(distance, chosen)| {
-            (0..count.saturating_sub(distance))
-                .filter(move |first| first & bit == chosen)
-                .map(move |first| [first, first + distance])
-        })
-    })
+/// Batcher's network for any count. Each run is merged as soon as its halves are sorted.
+fn odd_even_merge_sort(count: usize, mut exchange: impl FnMut([u32; 2])) {
+    let count = count as u32;
+    for end in (2..=count.next_power_of_two()).step_by(2) {
+        for half in (0..end.trailing_zeros()).map(|power| 1 << power).filter(|half| end - half < count) {
+            let (start, end) = (end - 2 * half, end.min(count));
+            (start..end - half).for_each(|first| exchange([first, first + half]));
+            for distance in (0..half.trailing_zeros()).rev().map(|power| 1 << power) {
+                for from in (start + distance..end - distance).step_by(2 * distance as usize) {
+                    (from..(from + distance).min(end - distance)).for_each(|first| exchange([first, first + distance]));
+                }
+            }
+        }
+    }
 }
 
 type Group<const WIDTH: usize> = [[Lanes; WIDTH]; GROUP];
