@@ -100,3 +100,17 @@ fn of_cut_outs_in_one_mesh_the_later_shows_wherever_it_starts() {
         render(&frame).assert_all(&format!("{count} triangles"), [0.0, 0.0, 1.0]);
     }
 }
+
+#[test]
+fn surfaces_that_each_tie_only_with_the_next_lose_no_light() {
+    // At some of these gaps neighbours tie and the outer two do not. White on white is white in any order.
+    for (cells, step) in [1, 40].into_iter().flat_map(|cells| (0..24).map(move |step| (cells, step))) {
+        let gap = 5e-7 * 1.25_f64.powi(step);
+        let sheet = |k: u32| Draw {
+            transform: DAffine3::from_translation(DVec3::NEG_Z * gap * f64::from(k)),
+            ..draw(grid([cells; 2], |u, v| [4.0 * u - 2.0, 2.0 - 4.0 * v, 0.0]), unlit([1.0, 1.0, 1.0, 0.9]))
+        };
+        let frame = Frame { background: [1.0; 4], ..stage([24, 24], Projection::Perspective) };
+        render(&Frame { draws: (0..3).map(sheet).collect(), ..frame }).assert_all(&format!("a gap of {gap}"), [1.0; 3]);
+    }
+}

@@ -12,6 +12,9 @@ pub const BANDS: usize = BLOCKS / LANES;
 /// Words after the last line, for loads that run past it.
 pub const SPARE: usize = 3 * LANES;
 
+/// A band keeps room for up to this many rows once it has needed them.
+const KEPT_ROWS: usize = 4096;
+
 /// Turns ranks into the bits of a key above its patch's number.
 #[derive(Clone, Copy, Default)]
 struct Scale {
@@ -30,8 +33,9 @@ impl Scale {
 
 #[derive(Default)]
 pub struct Lineup {
-    /// The rows of keys of each band in turn, with as much room for each.
+    /// The rows of keys of each band in turn, and where each band's room starts.
     table: Vec<Lanes>,
+    starts: [usize; BANDS + 1],
     counts: [Lanes; BANDS],
     scale: Scale,
     pub lines: Lines,
@@ -54,7 +58,7 @@ pub struct Lines {
 }
 
 impl Lineup {
-    /// Deals a window's patches out to their blocks.
+    /// Deals a window's patches out to their blocks. Their nearest ranks become their keys.
     #[inline(never)]
     pub fn deal<S: Simd>(&mut self, simd: S, patches: &mut Patches) {
         let (count, [least, most]) = (patches.len(), patches.range);
@@ -67,8 +71,7 @@ impl Lineup {
             }
             // If a band's rows run into the next's, the counts still come out right, and tell how much room it takes.
             loop {
-                let room = self.table.len() / BANDS;
-                let starts = each!(band < BANDS, simd.lanes() + (band * room * LANES) as i32);
+                let starts = each!(band < BANDS, simd.lanes() + (self.starts[band] * LANES) as i32);
                 let mut cursors: [i32; BLOCKS] = bytemuck::cast(each!(band < BANDS, starts[band].to_array()));
                 let table: &mut [i32] = bytemuck::cast_slice_mut(&mut self.table);
                 for (&origin, &key) in origins.iter().zip(&*keys) {
@@ -79,12 +82,17 @@ impl Lineup {
                     *cursor += LANES as i32;
                 }
                 let counts = each!(band < BANDS, (simd.load(&cursors[band * LANES..]) - starts[band]) >> 4);
-                let deepest = counts[0].max(counts[1]).max(counts[2].max(counts[3])).reduce_max() as usize;
                 self.counts = each!(band < BANDS, Lanes(counts[band].into()));
-                if (deepest + 1).next_multiple_of(4) <= room {
+                let needs = each!(band < BANDS, (counts[band].reduce_max() as usize + 1).next_multiple_of(4));
+                let rooms = each!(band < BANDS, self.starts[band + 1] - self.starts[band]);
+                if (0..BANDS).all(|band| needs[band] <= rooms[band]) {
                     break;
                 }
-                self.table = bytemuck::zeroed_vec(BANDS * (deepest + deepest / 4 + 4).next_multiple_of(4));
+                for band in 0..BANDS {
+                    let room = (needs[band] + needs[band] / 4).max(rooms[band].min(KEPT_ROWS));
+                    self.starts[band + 1] = self.starts[band] + room;
+                }
+                self.table = bytemuck::zeroed_vec(self.starts[BANDS]);
             }
         })
     }
@@ -92,7 +100,7 @@ impl Lineup {
     /// Fills the lines of a band.
     #[inline(never)]
     pub fn sort<S: Simd, const N: usize>(&mut self, simd: S, band: usize, patches: &Patches, sorter: &mut Sorter) {
-        let (counts, scale, start) = (&self.counts[band].0, self.scale, band * (self.table.len() / BANDS));
+        let (counts, scale, start) = (&self.counts[band].0, self.scale, self.starts[band]);
         let (table, lines) = (&mut self.table[start..], &mut self.lines);
         let Lines { keys, limits, covered: [lows, highs], words, pixels, starts, mask } = lines;
         let (mut total, mut deepest) = (0, 0);
@@ -103,10 +111,9 @@ impl Lineup {
         if deepest == 0 {
             return;
         }
-        if keys.len() < total + deepest + SPARE {
-            for line in [&mut *keys, limits, lows, highs, words, pixels] {
-                line.resize(2 * (total + deepest) + SPARE, 0);
-            }
+        grow(keys, total + deepest + SPARE, 0);
+        for line in [&mut *limits, lows, highs, words, pixels] {
+            grow(line, total + SPARE, 0);
         }
         *mask = scale.mask;
         kernel!(simd, {

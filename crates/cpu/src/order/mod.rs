@@ -1,8 +1,8 @@
 //! Puts the ranked fragments of a block in exact order, and blends them.
 //!
 //! Its patches are put in [`Lines`] by their nearest ranks, and [`Swaps`] finds the few samples at which that order is
-//! wrong. A [`Weigher`] allows for those as it blends plain patches. Anything else that has swaps, or has too many, goes
-//! to a [`Stack`], which sorts every sample's fragments.
+//! wrong. A [`Weigher`] allows for those as it blends plain and tinted patches. Any other block that has swaps, and any
+//! that has too many, goes to a [`Stack`], which sorts every sample's fragments.
 
 mod blend;
 mod findings;

@@ -17,6 +17,10 @@ const HEADROOM: f32 = (1_u64 << 40) as f32;
 /// light could show through even that, nothing is limited: a solid fragment that swaps then overflows.
 const MOST_COVER: f32 = 1.0 - f32::EPSILON / 2.0;
 
+/// In any one order, the weights times the covers add up with what is left to 1. Ties are not transitive, so three patches
+/// can each be in front of another and lose light. Weights that are further than this from adding up are given up.
+const MOST_IMBALANCE: f32 = 5e-5;
+
 /// Colours are fetched this many turns before they are needed.
 const AHEAD: usize = 6;
 
@@ -43,7 +47,7 @@ impl<S: Simd> Weigher<S> {
         Self { factors: vec![simd.f(1.0); 4], own: Vec::new() }
     }
 
-    /// The sum of a block's final colours, unless a float overflowed, as when many nearly solid fragments swap.
+    /// The sum of a block's final colours, unless its swaps make no order or overflow a float.
     #[inline(always)]
     pub fn composite<const N: usize>(
         &mut self,
@@ -87,10 +91,7 @@ impl<S: Simd> Weigher<S> {
         target: &Target<S>,
         block: &Block<S>,
     ) -> Option<[F<S>; 4]> {
-        let (light, through) = self.weigh_line::<N, 3, FLAT, SWAPS>(line, block, channels);
-        if SWAPS && !is_finite(light) {
-            return None;
-        }
+        let (light, through) = self.weigh_line::<N, 3, FLAT, SWAPS>(line, block, channels)?;
         Some(over(light, &[through], pass, target, block))
     }
 
@@ -112,12 +113,12 @@ impl<S: Simd> Weigher<S> {
                 let channel =
                     Channels::<1, false> { light: [fragments.colors.words(k)], cover, most_cover: most_cover(pass) };
                 ([light[k]], through[k]) = match line.1 {
-                    [] => self.weigh_line::<N, 1, false, false>(line, block, channel),
-                    _ => self.weigh_line::<N, 1, false, true>(line, block, channel),
+                    [] => self.weigh_line::<N, 1, false, false>(line, block, channel)?,
+                    _ => self.weigh_line::<N, 1, false, true>(line, block, channel)?,
                 };
             }
             let sum = over([light[0], light[1], light[2]], &through, pass, target, block);
-            is_finite(sum).then_some(sum)
+            (sum[0] + sum[1] + sum[2] + sum[3]).abs().simd_lt(f32::INFINITY).all_true().then_some(sum)
         })
     }
 
@@ -127,7 +128,7 @@ impl<S: Simd> Weigher<S> {
         (lines, swaps): (&Lines, &[Swap]),
         block: &Block<S>,
         channels: Channels<COUNT, FLAT>,
-    ) -> Weighed<S, N, COUNT> {
+    ) -> Option<Weighed<S, N, COUNT>> {
         let (simd, turns) = (block.x.simd, lines.of(block.number));
         if !SWAPS {
             return self.weigh::<N, COUNT, FLAT, false>(simd, lines, turns, channels);
@@ -157,13 +158,13 @@ impl<S: Simd> Weigher<S> {
         lines: &Lines,
         turns: Range<usize>,
         channels: Channels<COUNT, FLAT>,
-    ) -> Weighed<S, N, COUNT> {
+    ) -> Option<Weighed<S, N, COUNT>> {
         let (mut light, mut through, count) = ([simd.f(0.0); COUNT], [simd.f(HEADROOM); N], turns.len());
         let (own, factors) = (&mut self.own[..if SWAPS { count } else { 0 }], self.factors.as_chunks::<N>().0);
         let [words, pixels, lows, highs] = each!(k < 4, {
             &[&lines.words, &lines.pixels, &lines.covered[0], &lines.covered[1]][k][turns.start..][..count + AHEAD]
         });
-        let mut turn = 0;
+        let (mut turn, mut covered_in_all) = (0, simd.f(0.0));
         while turn < count {
             if FLAT && N > 1 {
                 // Patches that are one colour all over the block add up as one layer, without vectors.
@@ -175,6 +176,7 @@ impl<S: Simd> Weigher<S> {
                 }
                 if turn > first {
                     light = each!(k < COUNT, sum(through).fma(even[k], light[k]));
+                    covered_in_all = sum(through).fma(1.0 - left, covered_in_all);
                     through = each!(s < N, through[s] * left);
                     continue;
                 }
@@ -204,10 +206,12 @@ impl<S: Simd> Weigher<S> {
                 for s in 1..N {
                     weight = weights[s].fma(factors[s], weight);
                 }
+                covered_in_all = loss.fma(-weight, covered_in_all);
             }
             (light, turn) = (each!(k < COUNT, color[k].fma(weight, light[k])), turn + 1);
         }
-        (light, through)
+        let imbalance = (covered_in_all + sum(through)).fma(1.0 / (N as f32 * HEADROOM), -1.0);
+        (!SWAPS || imbalance.abs().simd_lt(MOST_IMBALANCE).all_true()).then_some((light, through))
     }
 }
 
@@ -239,15 +243,6 @@ fn over<S: Simd, const N: usize, const SETS: usize>(
 #[inline(always)]
 fn most_cover<const N: usize>(pass: &Pass<N>) -> f32 {
     if pass.may_be_bright { 1.0 } else { MOST_COVER }
-}
-
-#[inline(always)]
-fn is_finite<S: Simd, const COUNT: usize>(values: [F<S>; COUNT]) -> bool {
-    let mut sum = values[0].abs();
-    for value in &values[1..] {
-        sum += value.abs();
-    }
-    sum.simd_lt(f32::INFINITY).all_true()
 }
 
 #[inline(always)]

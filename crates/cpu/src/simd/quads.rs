@@ -186,5 +186,7 @@ pub fn bytes<S: Simd>(simd: S, indices: [u8; 16]) -> u8x64<S> {
 /// The lower half of each word, in both its halves.
 #[inline(always)]
 pub fn twice<S: Simd>(words: I<S>) -> I<S> {
-    words.swizzle_dyn_within_blocks(bytes(words.simd, [0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13]))
+    // Where the compiler sees the order, it makes two shuffles of it.
+    static ORDER: [u8; 16] = [0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13];
+    words.swizzle_dyn_within_blocks(bytes(words.simd, *in_memory(&ORDER)))
 }

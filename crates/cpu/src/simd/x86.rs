@@ -1,4 +1,4 @@
-//! The few instructions of AVX2 and AVX-512 that the portable vectors do not offer. Each gives `None` on other levels.
+//! The few instructions of AVX2 and AVX-512 that the portable vectors do not offer.
 
 use std::arch::asm;
 use std::arch::x86_64::*;
@@ -10,7 +10,7 @@ use super::{Quad, each};
 
 type Words = [i32; 16];
 
-/// Defines a function from what it does on each of the two levels.
+/// Defines a function from what it does on each of the two levels. It gives `None` on any other.
 macro_rules! on_both {
     (fn $name:ident($($argument:ident: $kind:ty),*) -> $result:ty { avx512 => $wide:block avx2 => $narrow:block }) => {
         #[inline(always)]

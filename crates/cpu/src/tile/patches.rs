@@ -10,7 +10,7 @@ use crate::simd::*;
 pub struct Patches {
     /// The words of its coverage; the bits of its least rank, margin included; and its source, as [`super::locate`] takes it.
     pub quads: Vec<[i32; 4]>,
-    /// The bits of its greatest rank.
+    /// The bits of its greatest rank, until they are dealt out.
     pub nearest: Vec<i32>,
     /// Its triangle's place in the contents, over its block.
     pub origins: Vec<i32>,
@@ -49,7 +49,7 @@ impl Patches {
         let (simd, start) = (batch.top.simd, *count);
         *count += cover.count;
         if origins.len() < *count + LANES {
-            let room = 2 * (*count + LANES);
+            let room = *count + *count / 4 + LANES;
             quads.resize(room, [0; 4]);
             nearest.resize(room, 0);
             origins.resize(room, 0);

@@ -8,6 +8,8 @@ use crate::simd::*;
 
 /// A window whose patches and fragments take more bytes than this is drawn again in parts, down to a single block.
 const BUDGET: usize = 16 << 20;
+/// With its share of what orders it.
+const PATCH_BYTES: usize = 64;
 
 impl<S: Simd> Worker<S> {
     /// Keeps a run's patches, unless they exceed the budget.
@@ -40,7 +42,7 @@ impl<S: Simd> Worker<S> {
                 stream.drain(pass, draw, shader, patches, fragments);
                 record = 0;
             }
-            let bytes = patches.len() * 32
+            let bytes = patches.len() * PATCH_BYTES
                 + fragments.len() * (size_of::<Quad>() << u8::from(pass.blending != Blending::Plain));
             if bytes > BUDGET && record == 0 && pass.window.halves().is_some() {
                 return false;

@@ -67,8 +67,8 @@ impl<S: Simd> Stream<S> {
 
     /// Adds one fragment for each triangle of the latest patches, whose records start at `record`.
     #[inline(never)]
-    pub fn extend_flat(&mut self, patches: &mut Patches, cover: &Cover, record: usize, shaded: &Fragments) {
-        let (start, first) = (patches.len() - cover.count, shaded.len() + self.count);
+    pub fn extend_flat(&mut self, patches: &mut Patches, cover: &Cover, record: usize, out: &Fragments) {
+        let (start, first) = (patches.len() - cover.count, out.len() + self.count);
         for (code, record) in self.codes[self.count..][..LANES].iter_mut().zip(record as i32..) {
             *code = record << RECORD_BIT;
         }
@@ -80,11 +80,11 @@ impl<S: Simd> Stream<S> {
 
     /// Adds the fragments of the latest patches.
     #[inline(never)]
-    pub fn extend<const N: usize>(&mut self, patches: &mut Patches, cover: &Cover, shaded: &mut Fragments) {
+    pub fn extend<const N: usize>(&mut self, patches: &mut Patches, cover: &Cover, out: &mut Fragments) {
         let Self { simd, codes, count: total, dense, dense_count, pixels, .. } = self;
         let (simd, start) = (*simd, patches.len() - cover.count);
-        let (quads, known) = (&mut patches.quads[start..][..cover.count], shaded.len());
-        shaded.has_varied = true;
+        let (quads, known) = (&mut patches.quads[start..][..cover.count], out.len());
+        out.has_varied = true;
         kernel!(simd, {
             for first in (0..cover.count).step_by(LANES) {
                 let covered = covered_pixels::<_, N>(cover.covered::<S, N>(simd, first));

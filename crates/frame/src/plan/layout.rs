@@ -9,7 +9,7 @@ pub enum Stored {
     Absent,
     /// One quad holds its value all over the triangle.
     Flat(u8),
-    /// One quad for each component.
+    /// One quad for each component of a quantity, or three for a direction.
     Smooth(u8),
 }
 
@@ -38,18 +38,18 @@ impl Layout {
         let has_smooth_color = !mesh.colors().is_empty() && !mesh.has_flat_colors();
         let has_quantities = has_position || has_smooth_color || !textures.uv_sets.is_empty();
         let mut stride = u8::from(has_quantities);
-        let mut store = |is_needed: bool, is_smooth: bool, components: u8| {
+        let mut store = |is_needed: bool, is_smooth: bool, quads: u8| {
             let start = stride;
             match (is_needed, is_smooth) {
                 (false, _) => return Stored::Absent,
                 (true, false) => stride += 1,
-                (true, true) => stride += components,
+                (true, true) => stride += quads,
             }
             if is_smooth { Stored::Smooth(start) } else { Stored::Flat(start) }
         };
         let color = store(!mesh.colors().is_empty(), has_smooth_color, 4);
         let normal = store(draw.lit || finds_surfaces, !mesh.normals().is_empty(), 3);
-        let tangent = store(textures.bump().is_some(), !mesh.tangents().is_empty(), 4);
+        let tangent = store(textures.bump().is_some(), !mesh.tangents().is_empty(), 3);
         let position = store(has_position, true, 3);
         let end = stride + 2 * textures.uv_sets.len() as u8;
         Self { stride: end.max(1), color, normal, tangent, position, uvs: stride, has_quantities }
