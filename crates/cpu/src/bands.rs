@@ -2,9 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::schedule::Part;
+use crate::grid::{Part, TILE, TILE_PIXELS};
 use crate::simd::prefetch;
-use crate::tile::{TILE, TILE_PIXELS};
 
 /// Each row of tiles has a lock, which is held only while one is copied.
 pub struct Bands<'a, P> {

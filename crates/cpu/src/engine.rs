@@ -5,11 +5,12 @@ use rayon::prelude::*;
 
 use crate::bands::Bands;
 use crate::front::Front;
+use crate::grid::{Part, TILE, TILE_PIXELS, Window, tiles};
 use crate::layers::{self, Found};
 use crate::plan::{Plan, Purpose};
-use crate::schedule::{Part, Schedule, tiles};
+use crate::schedule::Schedule;
 use crate::simd::{Quad, Simd};
-use crate::tile::{Canvas, SurfaceTile, TILE, TILE_PIXELS, Window, Worker};
+use crate::tile::{Canvas, SurfaceTile, Worker};
 
 /// An [`Engine`] of any level.
 pub trait AnyEngine: Send + Sync {

@@ -3,9 +3,8 @@
 use pellucid_frame::{Layer, Layers, on_huge_pages};
 use rayon::prelude::*;
 
+use crate::grid::{Part, TILE, TILE_PIXELS, tiles};
 use crate::order::Findings;
-use crate::schedule::{Part, tiles};
-use crate::tile::{TILE, TILE_PIXELS};
 
 /// The most layers in a chunk, unless one tile has more. Chunks double up to this, so a small picture takes little.
 const CHUNK: usize = 1 << 20;

@@ -6,9 +6,11 @@
 mod bands;
 mod engine;
 mod front;
+mod grid;
 mod layers;
 mod level;
 mod order;
+mod pages;
 mod schedule;
 mod shade;
 mod simd;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use crate::front::Front;
-use crate::tile::{TILE, Window};
+use crate::grid::{Part, TILE, tiles};
 
 /// A tile is split until no part has more than one in this many of all the work,
 const SHARES: usize = 64;
@@ -13,35 +13,6 @@ const SHARES: usize = 64;
 const LEAST_WORK: usize = 8192;
 /// Into no more than this many.
 const MOST_PARTS: usize = 16;
-
-/// A tile, or some of it.
-#[derive(Clone, Copy)]
-pub struct Part {
-    /// The tile's first pixel.
-    pub origin: [usize; 2],
-    pub window: Window,
-}
-
-impl Part {
-    /// All of the tile in this column and row that lies within the picture.
-    pub fn whole(size: [u32; 2], tile: [usize; 2]) -> Self {
-        let origin = tile.map(|number| number * TILE);
-        let end = [0, 1].map(|k| (size[k] as usize - origin[k]).min(TILE) as i32);
-        Self { origin, window: Window { start: [0; 2], end } }
-    }
-
-    fn split(self, count: usize, parts: &mut Vec<Self>) {
-        match self.window.halves().filter(|_| count > 1) {
-            Some(halves) => halves.into_iter().for_each(|window| Self { window, ..self }.split(count / 2, parts)),
-            None => parts.push(self),
-        }
-    }
-}
-
-/// Columns and rows of tiles.
-pub fn tiles(size: [u32; 2]) -> [usize; 2] {
-    size.map(|side| (side as usize).div_ceil(TILE))
-}
 
 pub struct Schedule {
     size: [u32; 2],

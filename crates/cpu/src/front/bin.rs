@@ -7,9 +7,9 @@ use pellucid_frame::{Cull, Topology};
 
 use super::clip::{Piece, clip};
 use super::{Corners, Footprint};
+use crate::grid::{BLOCKS, TILE};
 use crate::plan::{DrawPlan, Plan};
 use crate::simd::*;
-use crate::tile::{BLOCKS, TILE};
 
 /// Sixteen triangles that lie within this many tiles are listed together, a tile at a time.
 const FEW_TILES: i32 = 36;

@@ -4,8 +4,9 @@ use pellucid_frame::{Fate, Layer, ProbedFragment, ProbedSample};
 
 use super::replay::Step;
 use super::stack::Sorted;
+use crate::grid::{TILE, TILE_PIXELS, corner};
 use crate::simd::*;
-use crate::tile::{Contents, Pass, TILE, TILE_PIXELS, Target, corner};
+use crate::tile::{Contents, Pass, Target};
 
 /// What a tile tells besides its colours.
 pub struct Findings {

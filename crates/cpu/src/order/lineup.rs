@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::Sorter;
+use crate::grid::BLOCKS;
+use crate::pages::Source;
 use crate::simd::*;
-use crate::tile::{BLOCKS, Coverage, Patches, Source, locate, origin};
+use crate::tile::{Coverage, Patches, locate, origin};
 
 /// Sixteen blocks in a row of the tile's numbering are sorted together, with one in each lane.
 pub const BANDS: usize = BLOCKS / LANES;

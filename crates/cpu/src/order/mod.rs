@@ -9,6 +9,7 @@ mod findings;
 mod lineup;
 mod network;
 mod replay;
+mod rows;
 mod stack;
 mod swaps;
 mod ties;

@@ -3,9 +3,10 @@
 //! By their full ranks, neighbours whose margins meet form a chain. A chain is one tie, in which the later triangle is
 //! on top.
 
-use super::stack::Rows;
+use super::rows::Rows;
+use crate::grid::corner;
 use crate::simd::*;
-use crate::tile::{Block, LEAST_RANK, Pass, corner};
+use crate::tile::{Block, LEAST_RANK, Pass};
 
 #[derive(Clone, Copy)]
 struct Contender {

@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use super::lineup::Lines;
 use super::swaps::Swap;
+use crate::pages::{Source, Words};
 use crate::simd::*;
-use crate::tile::{Blending, Block, Coverage, Fragments, Pass, Source, Target, Words};
+use crate::tile::{Blending, Block, Coverage, Fragments, Pass, Target};
 
 /// What the running product starts as. A fragment that is freed of more than a float can hold then overflows, and is
 /// noticed, well before the product that it is multiplied by could vanish.

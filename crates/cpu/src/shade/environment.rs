@@ -1,7 +1,7 @@
 //! Light from all around: even, from the built-in studio, or from a map.
 
 use super::lighting::Spot;
-use super::texture::{ONE, Place};
+use super::places::{ONE, Place};
 use crate::plan::look::{FLOOR, GLOW, SOFT_BOX_SIZE, SOFT_BOXES, WALLS, WRAP};
 use crate::plan::{Levels, Surroundings};
 use crate::simd::*;

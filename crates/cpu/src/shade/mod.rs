@@ -6,6 +6,7 @@
 mod environment;
 mod lighting;
 mod normal;
+mod places;
 mod records;
 mod response;
 mod sprite;
@@ -18,9 +19,9 @@ use records::{Record, with_record};
 use surface::Layer;
 use texture::Sampling;
 
+use crate::pages::Pages;
 use crate::plan::{Compose, DrawPlan, Plan, Purpose, Stored, Textures};
 use crate::simd::*;
-use crate::tile::Pages;
 
 /// Rows that go through the passes together.
 pub const RUN: usize = 8;

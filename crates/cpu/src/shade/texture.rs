@@ -1,10 +1,10 @@
 //! Texture filtering. Two neighbouring 15-bit texels are one load, and weighing them is one integer dot product.
 
 use fearless_simd::i16x32;
+use pellucid_frame::Wrap;
 use pellucid_frame::mips::{FULL, MipChain};
-use pellucid_frame::{Filter, Sampler, Wrap};
 
-use super::records::{Record, on_plane, with_record};
+use super::places::{ONE, Place, find_places, is_plain};
 use super::{Job, RUN, Row, Texels};
 use crate::plan::{BoundMap, Levels};
 use crate::simd::*;
@@ -12,22 +12,8 @@ use crate::simd::*;
 /// The weights of a fragment's texels add up to exactly this, so an even texture reads evenly.
 const TOTAL_WEIGHT: i32 = FULL as i32;
 pub const SUM_UNIT: f32 = 1.0 / (FULL as f32 * TOTAL_WEIGHT as f32);
-/// One texel, and one level, in fixed point.
-pub const ONE: f32 = 65536.0;
-
 /// A chain of more bytes than this is not likely to be in a near cache.
 const CACHED: usize = 1 << 20;
-
-/// Where sixteen fragments read.
-#[derive(Clone, Copy)]
-pub struct Place<S: Simd> {
-    /// From 0 to [`ONE`], except towards a border.
-    pub uv: [F<S>; 2],
-    /// In fixed point, from 0 to the last level.
-    pub level: I<S>,
-    /// Those that take the nearest texel and no other.
-    pub nearest: M<S>,
-}
 
 /// Where sixteen fragments read on one level: a pair of texels in each of two rows.
 #[derive(Clone, Copy)]
@@ -75,7 +61,7 @@ impl<S: Simd> Sampling<S> {
     /// Leaves the filtered texels as the chain holds them: as quads, and in units of [`SUM_UNIT`].
     pub fn sum_texels(&mut self, job: &Job, map: &BoundMap, rows: &[Row<S>], texels: &mut Texels<S>) {
         if !map.follows {
-            self.find_places(job, map, rows);
+            find_places(self.simd, job, map, rows, &mut self.places);
             let borders = (!is_plain(&map.sampler)).then(|| map.sampler.wrap.map(|wrap| wrap == Wrap::ClampToBorder));
             self.find_taps(&map.chain, &map.levels, borders, rows.len());
         }
@@ -87,36 +73,6 @@ impl<S: Simd> Sampling<S> {
         self.find_taps(chain, levels, None, texels.len());
         self.read(chain, texels);
         average(false, texels);
-    }
-
-    #[inline(never)]
-    fn find_places(&mut self, job: &Job, map: &BoundMap, rows: &[Row<S>]) {
-        kernel!(self.simd, {
-            let (simd, sampler, places) = (self.simd, map.sampler, &mut self.places[..rows.len()]);
-            let at = job.draw.layout.uvs + 2 * map.uv_place;
-            for (row, place) in rows.iter().zip(&mut *places) {
-                let (uv, span) = with_record!(job, row, record => footprint(record, at, row, &map.metric));
-                (place.uv, place.level) = (uv, span.bits());
-            }
-            for place in places.iter_mut().filter(|_| !is_plain(&sampler)) {
-                let [magnify, minify] =
-                    each!(k < 2, M::splat(simd, [sampler.magnify, sampler.minify][k] == Filter::Nearest));
-                place.nearest = place.level.as_float().simd_gt(1.0).select(minify, magnify);
-            }
-            if let Some([across, down, shift]) = map.transform.map(|transform| transform.to_cols_array_2d()) {
-                for Place { uv, .. } in &mut *places {
-                    *uv = each!(k < 2, uv[0].fma(across[k], uv[1].fma(down[k], shift[k])));
-                }
-            }
-            let last = if sampler.mip.is_some() { (map.levels.last() * ONE) as i32 } else { 0 };
-            for place in &mut *places {
-                place.level = half_log2(place.level.as_float().at_least(1.0)).min(last);
-                place.uv = each!(k < 2, wrap(place.uv[k], sampler.wrap[k]) * ONE);
-            }
-            for place in places.iter_mut().filter(|_| sampler.mip == Some(Filter::Nearest)) {
-                place.level = (place.level + 0x7fff) & !0xffff;
-            }
-        })
     }
 
     /// `borders` is given if any lane may take the nearest texel or reach a border, and tells which axes have one.
@@ -185,23 +141,6 @@ fn average<S: Simd>(weighted: bool, texels: &mut [[F<S>; 4]]) {
             *out = [sums[0] * scale, sums[1] * scale, sums[2] * scale, sums[3] * SUM_UNIT];
         }
     })
-}
-
-/// The coordinates, and the square of the texels that the longer side of a pixel spans.
-#[inline(always)]
-fn footprint<S: Simd>(record: &impl Record<S>, at: u8, row: &Row<S>, metric: &[f32; 3]) -> ([F<S>; 2], F<S>) {
-    let nearness = record.quad(0);
-    let scale = 1.0 / on_plane(nearness, row);
-    let [u, v] = each!(k < 2, {
-        let quad = record.quad(at + k as u8);
-        let step = on_plane(quad, row) * scale;
-        [quad[0] + step, step.fma(-nearness[2], quad[2]), step.fma(-nearness[3], quad[3])]
-    });
-    let sides = each!(axis < 2, {
-        let (u, v) = (u[axis + 1], v[axis + 1]);
-        u.fma(u.fma(metric[0], v * metric[1]), v * v * metric[2])
-    });
-    ([u[0], v[0]], sides[0].at_least(sides[1]) * (scale * scale))
 }
 
 /// The weighted sums of the texels on `LEVELS` levels, as quads. The lower rows have the places numbered `LOWER`.
@@ -273,33 +212,4 @@ impl<S: Simd> Taps<S> {
         self.weights = [sides - lower, lower];
         (y >> 16) * pitch + ((x >> 16) << 1)
     }
-}
-
-/// Whether every lane filters linearly and stays within the apron.
-#[inline(always)]
-fn is_plain(sampler: &Sampler) -> bool {
-    (sampler.magnify, sampler.minify) == (Filter::Linear, Filter::Linear)
-        && !sampler.wrap.contains(&Wrap::ClampToBorder)
-}
-
-#[inline(always)]
-fn wrap<S: Simd>(at: F<S>, wrap: Wrap) -> F<S> {
-    if wrap == Wrap::ClampToEdge {
-        return at.unit();
-    }
-    match wrap {
-        Wrap::MirroredRepeat => (at * 0.5).round_ties_even().fma(-2.0, at).abs().unit(),
-        Wrap::ClampToBorder => at.at_least(-1.0).at_most(2.0),
-        Wrap::MirrorClampToEdge => at.abs().unit(),
-        _ => (at - at.floor()).at_least(0.0),
-    }
-}
-
-/// In fixed point, for numbers from 1 up, within a two-hundredth: a float's bits are its logarithm, but for a bulge in
-/// each octave.
-#[inline(always)]
-fn half_log2<S: Simd>(x: F<S>) -> I<S> {
-    let linear = (x.bits() - 1f32.to_bits() as i32) >> 8;
-    let fraction = twice(linear << 1);
-    linear + (((high_products(fraction, !fraction) & 0xffff) * (0.1733 * ONE) as i32) >> 16)
 }

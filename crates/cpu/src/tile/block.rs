@@ -1,11 +1,7 @@
-//! Blocks of 4 by 4 pixels, and which of their samples a triangle covers.
+//! The pixels of a block, as vectors.
 
-use super::TILE;
+use crate::grid::{BLOCKS, SIDE, TILE};
 use crate::simd::*;
-
-/// Blocks along each side of a tile, and in all of it.
-const SIDE: usize = TILE / 4;
-pub const BLOCKS: usize = SIDE * SIDE;
 
 /// Sixteen pixels, row by row.
 #[derive(Clone, Copy)]
@@ -36,12 +32,6 @@ impl<S: Simd> Block<S> {
     }
 }
 
-/// The first pixel of a block.
-#[inline(always)]
-pub const fn corner(block: usize) -> [usize; 2] {
-    [block % SIDE * 4, block / SIDE * 4]
-}
-
 /// A pixel's place when a tile is laid out block by block.
 #[inline(always)]
 pub fn slot<T>(x: T, y: T) -> T
@@ -55,13 +45,6 @@ where
 #[inline(always)]
 pub fn column_and_row<S: Simd>(slots: I<S>) -> [F<S>; 2] {
     [((slots & 3) | ((slots >> 2) & 28)).float(), (((slots >> 2) & 3) | ((slots >> 5) & 28)).float()]
-}
-
-/// A bit for each block that holds any of these columns and rows, the last ones included.
-#[inline(always)]
-pub fn blocks_within([left, top]: [i32; 2], [right, bottom]: [i32; 2]) -> u64 {
-    let columns = (2_u64 << (right >> 2)) - (1 << (left >> 2));
-    (columns * 0x0101_0101_0101_0101) & (!0 << (8 * (top >> 2))) & (!0 >> (56 - 8 * (bottom >> 2)))
 }
 
 /// Whether any lane of any mask is set.

@@ -2,8 +2,9 @@
 
 use pellucid_frame::BlendSpace;
 
-use super::block::{BLOCKS, Block};
-use super::{TILE, TILE_PIXELS, Target};
+use super::Target;
+use super::block::Block;
+use crate::grid::{BLOCKS, TILE, TILE_PIXELS};
 use crate::plan::Plan;
 use crate::simd::*;
 

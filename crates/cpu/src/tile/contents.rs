@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Window;
 use crate::front::{Front, Piece, block_bits};
+use crate::grid::Window;
 use crate::plan::{DrawPlan, Plan};
 use crate::simd::*;
 

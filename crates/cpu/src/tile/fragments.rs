@@ -3,6 +3,7 @@
 use super::coverage::covered_pixels;
 use super::{Blending, Pass};
 use crate::order::{as_tint, replay_word};
+use crate::pages::{Pages, first_words};
 use crate::plan::DrawPlan;
 use crate::shade::{Job, RUN, Row, Shaded, Shader, Sink};
 use crate::simd::*;
@@ -13,89 +14,11 @@ pub const WHOLE: i32 = 1 << 30;
 /// or this one that it has one for all.
 pub const FLAT: i32 = i32::MIN;
 
-/// Fragments in a page, which holds each of their four words in turn. After each it repeats the first row of the next
-/// page, so that no patch has to read two.
-const PAGE: usize = 256;
-const PITCH: usize = PAGE + LANES;
-
-/// Where a patch's fragments are.
-#[derive(Clone, Copy)]
-pub struct Source {
-    pub word: i32,
-    /// The pixels that have one each; none if there is one for all.
-    pub pixels: i32,
-}
-
-/// The words and pixels of the [`Source`]s of sixteen patches.
+/// The words and pixels of the [`Source`](crate::pages::Source)s of sixteen patches.
 #[inline(always)]
 pub fn locate<S: Simd, const N: usize>(sources: I<S>, covered: [I<S>; 2]) -> [I<S>; 2] {
-    let number = sources & (WHOLE - 1);
     let pixels = (covered_pixels::<_, N>(covered) | (sources << 1 >> 31)) & !(sources >> 31) & 0xffff;
-    [(number >> PAGE.ilog2()) * (4 * PITCH - PAGE) as i32 + number, pixels]
-}
-
-/// Four words for each fragment.
-#[derive(Default)]
-pub struct Pages(Vec<Lanes>);
-
-/// One of those words, of every fragment.
-#[derive(Clone, Copy)]
-pub struct Words<'a> {
-    all: &'a [f32],
-    /// How far on from the first word it is.
-    offset: usize,
-}
-
-impl Words<'_> {
-    #[inline(always)]
-    fn packed(&self, word: i32) -> &[f32; LANES] {
-        // The same bounds for all four, so that they are checked once.
-        let words = &self.all[word as u32 as usize..][..3 * PITCH + LANES];
-        words[self.offset..].first_chunk().expect("a page has a row to spare")
-    }
-
-    /// In the lanes of the patch's pixels. `FLAT` promises that it has one fragment for all.
-    #[inline(always)]
-    pub fn of<S: Simd, const FLAT: bool>(&self, simd: S, source: Source) -> F<S> {
-        if FLAT {
-            simd.f(self.first(source.word))
-        } else {
-            expand(simd, self.packed(source.word), source.pixels as u16)
-        }
-    }
-
-    #[inline(always)]
-    pub fn first(&self, word: i32) -> f32 {
-        self.packed(word)[0]
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, word: i32) {
-        prefetch(self.all, word as u32 as usize + self.offset + LANES / 4);
-    }
-}
-
-impl Pages {
-    #[inline(always)]
-    pub fn words(&self, which: usize) -> Words<'_> {
-        Words { all: bytemuck::cast_slice(&self.0), offset: which % 4 * PITCH }
-    }
-
-    /// All four, in the lanes of the patch's pixels.
-    #[inline(always)]
-    pub fn of<S: Simd>(&self, simd: S, source: Source) -> [F<S>; 4] {
-        each!(k < 4, self.words(k).of::<S, false>(simd, source))
-    }
-
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, row: usize, words: [F<S>; 4]) {
-        let (page, row) = (row / (PAGE / LANES) * (4 * PITCH / LANES), row % (PAGE / LANES));
-        let rows = &mut self.0[page + row..][..=3 * PITCH / LANES];
-        each!(k < 4, rows[k * PITCH / LANES].0 = words[k].bits().into());
-        if row == 0 && page > 0 {
-            each!(k < 4, self.0[page - 1 - (3 - k) * PITCH / LANES].0 = words[k].bits().into());
-        }
-    }
+    [first_words(sources & (WHOLE - 1)), pixels]
 }
 
 /// What fragments hold, as their draws compose it.
@@ -124,9 +47,10 @@ impl Fragments {
     #[inline(always)]
     pub fn make_room<const N: usize>(&mut self, pass: &Pass<N>, rows: usize) {
         self.rows += rows;
-        let room = (self.len() / PAGE + 1) * (4 * PITCH / LANES);
-        grow(&mut self.colors.0, room, Lanes::default());
-        grow(&mut self.extras.0, if pass.blending == Blending::Plain { 0 } else { room }, Lanes::default());
+        self.colors.grow(self.len());
+        if pass.blending != Blending::Plain {
+            self.extras.grow(self.len());
+        }
     }
 
     /// Shades a run into the rows with these numbers.

@@ -5,6 +5,7 @@ mod canvas;
 mod contents;
 mod cover;
 mod coverage;
+mod depth;
 mod fragments;
 mod opaque;
 mod pass;
@@ -20,14 +21,14 @@ mod surfaces;
 mod target;
 mod visible;
 
-pub use block::{BLOCKS, Block, any, corner};
+pub use block::{Block, any};
 pub use canvas::Canvas;
 pub use contents::Contents;
 use cover::Cover;
 pub use coverage::{Coverage, covered_pixels};
-pub use fragments::{Fragments, Pages, Source, Words, locate};
+pub use fragments::{Fragments, locate};
 use opaque::{Owners, Queue};
-pub use pass::{Blending, Pass, Window};
+pub use pass::{Blending, Pass};
 pub use patches::{Patches, origin};
 pub use planes::{LEAST_RANK, Planes};
 use resolve::Resolver;
@@ -38,15 +39,11 @@ pub use target::{Depths, Target, passes_depth};
 use visible::Visible;
 
 use crate::front::Front;
+use crate::grid::{Part, TILE, tiles};
 use crate::order::Findings;
 use crate::plan::{Plan, Purpose};
-use crate::schedule::{Part, tiles};
 use crate::shade::Shader;
 use crate::simd::*;
-
-/// Pixels along each side of a tile.
-pub const TILE: usize = 32;
-pub const TILE_PIXELS: usize = TILE * TILE;
 
 /// One thread's scratch memory.
 pub struct Worker<S: Simd> {

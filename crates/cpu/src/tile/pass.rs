@@ -2,37 +2,12 @@
 
 use pellucid_frame::{Blend, Order, ToneCurve};
 
-use super::block::blocks_within;
 use crate::front::Front;
+use crate::grid::Window;
 use crate::order::is_tint;
 use crate::plan::{Compose, DrawPlan, Plan, Purpose};
 use crate::shade::Job;
 use crate::simd::*;
-
-/// Columns and rows of a tile, from the first to just past the last.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub start: [i32; 2],
-    pub end: [i32; 2],
-}
-
-impl Window {
-    /// A bit for each block that it touches.
-    #[inline(always)]
-    pub fn blocks(self) -> u64 {
-        blocks_within(self.start, self.end.map(|end| end - 1))
-    }
-
-    /// Its halves along a block boundary, unless it lies in one block.
-    pub fn halves(self) -> Option<[Self; 2]> {
-        let blocks = each!(k < 2, (self.end[k] + 3) / 4 - self.start[k] / 4);
-        let axis = usize::from(blocks[1] >= blocks[0]);
-        let (mut first, mut second) = (self, self);
-        first.end[axis] = (self.start[axis] / 4 + blocks[axis] / 2) * 4;
-        second.start[axis] = first.end[axis];
-        (blocks[axis] > 1).then_some([first, second])
-    }
-}
 
 /// The simplest form that all of a tile's ranked fragments blend by.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,9 +1,9 @@
 //! Cuts ranked triangles into patches, which are what gets ordered: the part of one triangle in one block.
 
-use super::BLOCKS;
 use super::cover::Cover;
 use super::reach::RECORD_BIT;
 use super::setup::Batch;
+use crate::grid::BLOCKS;
 use crate::simd::*;
 
 /// Parallel arrays, which may be longer than the count. The first patch is a stand-in, so that none has the number 0.

@@ -2,8 +2,8 @@
 
 use fearless_simd::{u16x8, u32x16};
 
-use super::block::BLOCKS;
 use super::setup::Batch;
+use crate::grid::{BLOCKS, SIDE, TILE_PIXELS};
 use crate::simd::*;
 
 /// A triangle's record and a block. With a lane added, it is a fragment's code: its record over its slot in the tile.
@@ -11,7 +11,7 @@ use crate::simd::*;
 pub struct Visit(pub i32);
 
 /// A visit's record starts at this bit, and is below `RECORDS`.
-pub const RECORD_BIT: u32 = super::TILE_PIXELS.ilog2();
+pub const RECORD_BIT: u32 = TILE_PIXELS.ilog2();
 pub const RECORDS: usize = 128;
 
 impl Visit {
@@ -32,8 +32,6 @@ impl Visit {
 }
 
 pub const MOST_VISITS: usize = LANES * BLOCKS;
-/// Blocks along each side of a tile.
-const SIDE: usize = super::TILE / 4;
 
 #[derive(bytemuck::Zeroable)]
 pub struct Reach {

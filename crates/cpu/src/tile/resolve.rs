@@ -63,7 +63,7 @@ impl<S: Simd> Worker<S> {
                             continue;
                         }
                     }
-                    stack.pile(pass, (lines, patches), fragments, block);
+                    stack.rows.pile(pass, (lines, patches), fragments, block);
                     let sorted = stack.sort(pass, planes, block, sorter);
                     match pass.plan.purpose {
                         Purpose::Layers => findings.add_layers(&sorted),

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use pellucid_frame::Compare;
 
-use super::block::{Block, blocks_within};
+use super::block::Block;
+use super::depth::{Ranks, depth_range, even_rank, rounding_margin};
 use super::short::{SHORT, ShortEdges};
-use super::{Contents, LEAST_RANK, Pass, Planes, Target};
+use super::{Contents, Pass, Planes, Target};
 use crate::front::{Corners, Footprint};
-use crate::plan::{DepthMap, DrawPlan, LEAST_DEPTH, MARGIN_OF_RANK, Plan, ROUNDING, Rank, Route};
-use crate::shade::{Faces, in_view};
+use crate::grid::blocks_within;
+use crate::plan::{DepthMap, DrawPlan, Plan, ROUNDING};
+use crate::shade::Faces;
 use crate::simd::*;
 
 /// One edge of sixteen triangles. A pixel's sample `s` is inside where `a * x + b * y + c[s] >= 0`.
@@ -18,19 +20,6 @@ pub struct Edge<S: Simd> {
     pub a: I<S>,
     pub b: I<S>,
     pub c: [I<S>; 4],
-}
-
-/// What bounds the ranks of sixteen triangles within a block, margins included.
-#[derive(Clone, Copy)]
-pub struct Ranks<S: Simd> {
-    /// The rank in the middle of the tile's first block, its steps across and down, and how far it may be from that.
-    pub middle: F<S>,
-    pub across: F<S>,
-    pub down: F<S>,
-    pub half: F<S>,
-    /// Over the whole triangle. These are positive numbers.
-    pub nearest: F<S>,
-    pub farthest: F<S>,
 }
 
 /// A triangle whose area is this many times the width plus the height of its box is likely to fill blocks.
@@ -60,7 +49,7 @@ pub struct Batch<S: Simd> {
 
 impl<S: Simd> Batch<S> {
     pub fn blank(simd: S) -> Self {
-        let (zero, none, zeros) = (simd.i(0), simd.f(0.0), [simd.f(0.0); 3]);
+        let (zero, zeros) = (simd.i(0), [simd.f(0.0); 3]);
         let faces = Faces { vertex: [zero; 3], x: zeros, y: zeros, depth: zeros, area: zeros[0], back: zero };
         let edges = [Edge { a: zero, b: zero, c: [zero; 4] }; 3];
         Self {
@@ -71,7 +60,7 @@ impl<S: Simd> Batch<S> {
             bottom: zero,
             nearest: zeros[0],
             open: [0; LANES],
-            ranks: Ranks { middle: none, across: none, down: none, half: none, nearest: none, farthest: none },
+            ranks: Ranks::new::<1>(([zeros[0]; 4], [zeros[0]; 2])),
             first_shift: [0.0; 2],
             faces,
             live: 0,
@@ -117,38 +106,12 @@ impl<S: Simd> Batch<S> {
             (self.faces.vertex, self.faces.depth) = (corners.vertex, corners.depth);
             self.faces.back = simd.i(i32::MIN).only(footprint.is_back_facing(draw));
             let depth = self.set_faces(pass, draw, &corners, &footprint, clipped);
-            let rank = match draw.route {
-                Route::Ranked(Rank::Sequence) => {
-                    Some((((simd.lanes() + first as i32).min(1 << 21) << 7) + 0x1000_0000).as_float())
-                }
-                Route::Ranked(Rank::FaceCenter) => Some(nearness_of_center(draw, corners.vertex)),
-                _ => None,
-            };
-            let DepthMap { scale, offset } = draw.depth;
-            // A covered sample lies at most a hundredth of a pixel outside the corners.
-            let slack = (depth[1].abs() + depth[2].abs()).fma(0.01, depth[3] * 2.0);
-            let ends = each!(k < 3, corners.depth[k].fma(scale, offset));
-            let ends = [ends[0].max(ends[1]).max(ends[2]) + slack, ends[0].min(ends[1]).min(ends[2]) - slack];
-            let can_hide = scale > 0.0 && matches!(draw.depth_func, Compare::Less | Compare::Lequal);
+            let ends = depth_range(draw, corners.depth, depth);
+            let can_hide = draw.depth.scale > 0.0 && matches!(draw.depth_func, Compare::Less | Compare::Lequal);
             self.nearest = if can_hide { ends[0].at_most(f32::INFINITY).at_least(0.0) } else { simd.f(f32::INFINITY) };
-            let level = simd.f(0.0);
-            let (rank, ends) = match rank {
-                Some(rank) => (
-                    [rank, level, level, rank * MARGIN_OF_RANK],
-                    [rank * (1.0 + 2.0 * MARGIN_OF_RANK), rank * (1.0 - 2.0 * MARGIN_OF_RANK)],
-                ),
-                None => (depth, ends),
-            };
+            let (rank, ends) = even_rank(draw, first, corners.vertex).unwrap_or((depth, ends));
             if draw.is_ranked() {
-                let ([start, across, down, margin], reach) = (rank, if N == 1 { 1.5 } else { 2.0 });
-                self.ranks = Ranks {
-                    middle: (across + down).fma(1.5, start),
-                    across,
-                    down,
-                    half: (across.abs() + down.abs()).fma(reach, margin * 1.5),
-                    nearest: ends[0].at_most(f32::MAX).at_least(LEAST_RANK),
-                    farthest: ends[1].at_least(LEAST_RANK).at_most(f32::MAX),
-                };
+                self.ranks = Ranks::new::<N>((rank, ends));
             }
             planes.store(pass, first, depth, rank);
             self.set_edges(pass, &footprint);
@@ -319,53 +282,4 @@ fn prefetch_ahead(draw: &DrawPlan, screen: &[Quad], triangles: &[i32], count: us
             }
         }
     }
-}
-
-/// How far rounding may have moved a depth plane, whose steps are for subpixels: that of the stored coordinates, and
-/// that of the arithmetic since. The farthest corner's depth is 0 where it is not known.
-#[inline(always)]
-fn rounding_margin<S: Simd, const N: usize>(
-    pass: &Pass<N>,
-    draw: &DrawPlan,
-    [start, across, down]: [F<S>; 3],
-    [nearest, farthest]: [F<S>; 2],
-) -> F<S> {
-    const STORED: f32 = 2.0 * ROUNDING;
-    const COMPUTED: f32 = 6.0 * ROUNDING;
-    let (simd, placement, scale) = (start.simd, &draw.placement, &pass.plan.depth);
-    let tilt = across.abs() + down.abs();
-    let (on_axis, local, computed) = if scale.perspective {
-        let on_axis = across.fma(
-            scale.axis[0] - (pass.origin[0] << 8) as f32,
-            down.fma(scale.axis[1] - (pass.origin[1] << 8) as f32, start),
-        );
-        (
-            on_axis,
-            tilt.fma(256.0 * super::TILE as f32, start).at_most(nearest).at_least(0.0),
-            tilt.fma(scale.breadth + scale.subpixel_focal, nearest),
-        )
-    } else {
-        (
-            simd.f(1.0),
-            simd.f(1.0),
-            tilt.fma(scale.breadth + scale.subpixel_focal * placement.reach, nearest + placement.reach),
-        )
-    };
-    // Only movement along the surface's normal counts.
-    let normal = each!(k < 3, along([across, down, on_axis], each!(row < 3, placement.rows[row][k])).abs());
-    // A triangle's own coordinates may be far smaller than the mesh's.
-    let range = if scale.perspective { placement.spread / farthest } else { simd.f(f32::MAX) };
-    let magnitude = each!(k < 3, (range + placement.pivot[k].abs()).at_most(placement.magnitude[k]));
-    (dot(normal, magnitude) * local).fma(STORED, computed * COMPUTED)
-}
-
-/// One over the distance from the eye to each primitive's centre.
-#[inline(always)]
-fn nearness_of_center<S: Simd>(draw: &DrawPlan, vertices: [I<S>; 3]) -> F<S> {
-    let (positions, pivot) = (&draw.draw.mesh.padded().positions, draw.placement.pivot);
-    let [a, b, c] = each!(k < 3, gather(positions, vertices[k] * 3));
-    let shares = if draw.triangles_per_primitive() == 1 { [1.0 / 3.0; 3] } else { [0.5, 0.0, 0.5] };
-    let center =
-        in_view(&draw.placement, each!(k < 3, along([a[k] - pivot[k], b[k] - pivot[k], c[k] - pivot[k]], shares)));
-    inverse_sqrt(dot(center, center).at_least(1e-30)).at_least(LEAST_DEPTH)
 }

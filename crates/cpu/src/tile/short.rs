@@ -2,9 +2,9 @@
 
 use fearless_simd::{i16x16, i16x32, i32x8};
 
-use super::block::BLOCKS;
 use super::coverage::Coverage;
 use super::setup::Edge;
+use crate::grid::{BLOCKS, corner};
 use crate::simd::*;
 
 /// No side of a short edge's box is longer than this, in subpixels.
@@ -14,7 +14,7 @@ pub const SHORT: i32 = 1 << 14;
 static PIXELS: [Lanes; BLOCKS] = {
     let (mut pixels, mut slot) = ([Lanes([0; LANES]); BLOCKS], 0);
     while slot < BLOCKS * LANES {
-        let ([left, top], lane) = (super::corner(slot / LANES), slot % LANES);
+        let ([left, top], lane) = (corner(slot / LANES), slot % LANES);
         pixels[slot / LANES].0[lane] = (left + lane % 4 + ((top + lane / 4) << 16)) as i32;
         slot += 1;
     }

@@ -3,13 +3,14 @@
 //! A patch that nearly fills its block is one row. The fragments of the others are packed sixteen to a row, whatever
 //! their triangles, so that they fill every lane. A triangle that is one colour all over is a single fragment.
 
+use super::Pass;
 use super::block::{Block, column_and_row};
 use super::cover::Cover;
 use super::coverage::covered_pixels;
 use super::fragments::{FLAT, Fragments, WHOLE};
 use super::patches::Patches;
 use super::reach::{MOST_VISITS, RECORD_BIT, RECORDS, Visit};
-use super::{Pass, TILE_PIXELS};
+use crate::grid::TILE_PIXELS;
 use crate::plan::DrawPlan;
 use crate::shade::{RUN, Row, Shaded, Shader};
 use crate::simd::*;

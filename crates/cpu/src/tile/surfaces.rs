@@ -1,7 +1,8 @@
 //! Reads out what a draw for [`Purpose::Surfaces`](crate::plan::Purpose::Surfaces) left in the target.
 
+use super::Worker;
 use super::target::NOTHING;
-use super::{BLOCKS, TILE, TILE_PIXELS, Worker, corner};
+use crate::grid::{BLOCKS, TILE, TILE_PIXELS, corner};
 use crate::plan::Plan;
 use crate::simd::*;
 

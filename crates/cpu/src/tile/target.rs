@@ -2,8 +2,9 @@
 
 use pellucid_frame::{BlendSpace, Compare, decode_srgb};
 
-use super::block::{BLOCKS, Block, slot};
-use super::{Pass, TILE, TILE_PIXELS};
+use super::Pass;
+use super::block::{Block, slot};
+use crate::grid::{BLOCKS, TILE, TILE_PIXELS};
 use crate::plan::{Plan, Purpose};
 use crate::simd::*;
 

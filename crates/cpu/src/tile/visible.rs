@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::block::column_and_row;
 use super::target::NOTHING;
-use super::{Pass, TILE_PIXELS, Target, Worker};
+use super::{Pass, Target, Worker};
+use crate::grid::TILE_PIXELS;
 use crate::plan::DrawPlan;
 use crate::shade::RUN;
 use crate::simd::*;
