@@ -80,6 +80,12 @@ impl Pages {
         each!(k < 4, self.words(k).of::<S, false>(simd, source))
     }
 
+    /// The last word of a row's fragments.
+    #[inline(always)]
+    pub fn last_words<S: Simd>(&self, simd: S, row: usize) -> I<S> {
+        simd.load(&self.0[(row / (PAGE / LANES) * 4 + 3) * (PITCH / LANES) + row % (PAGE / LANES)].0)
+    }
+
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, row: usize, words: [F<S>; 4]) {
         let (page, row) = (row / (PAGE / LANES) * (4 * PITCH / LANES), row % (PAGE / LANES));

@@ -6,7 +6,7 @@ use super::Sorter;
 use crate::grid::BLOCKS;
 use crate::pages::Source;
 use crate::simd::*;
-use crate::tile::{Coverage, Patches, locate, origin};
+use crate::tile::{BLOCK_BITS, Coverage, Patches, locate};
 
 /// Sixteen blocks in a row of the tile's numbering are sorted together, with one in each lane.
 pub const BANDS: usize = BLOCKS / LANES;
@@ -81,7 +81,7 @@ impl Lineup {
                     if let Some(entry) = table.get_mut(*cursor as u32 as usize) {
                         *entry = key;
                     }
-                    *cursor += LANES as i32;
+                    *cursor += LANES as i32 & !(origin >> 31);
                 }
                 let counts = each!(band < BANDS, (simd.load(&cursors[band * LANES..]) - starts[band]) >> 4);
                 self.counts = each!(band < BANDS, Lanes(counts[band].into()));
@@ -169,9 +169,9 @@ impl Lines {
         Coverage(each!(k < 2, self.covered[k][turn]))
     }
 
-    /// The place of a patch's triangle in the contents, and its block.
+    /// The place of a patch's triangle in the contents.
     #[inline(always)]
-    pub fn origin(&self, turn: usize, patches: &Patches) -> [usize; 2] {
-        origin(patches.origins[(self.keys[turn] & self.mask) as usize])
+    pub fn place(&self, turn: usize, patches: &Patches) -> usize {
+        patches.origins[(self.keys[turn] & self.mask) as usize] as usize >> BLOCK_BITS
     }
 }

@@ -5,6 +5,7 @@
 //! that has too many, goes to a [`Stack`], which sorts every sample's fragments.
 
 mod blend;
+mod contests;
 mod findings;
 mod lineup;
 mod network;

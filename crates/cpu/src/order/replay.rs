@@ -121,7 +121,7 @@ pub fn replay_in_turn<S: Simd, const N: usize>(
             let mut shows = each!(s < N, covered[s] & words.bits().simd_gt(0));
             if pass.tests_late {
                 let Depths { samples, margin } =
-                    Depths::on(&pass.shifts, &planes.depths[lines.origin(turn, patches)[0]], block);
+                    Depths::on(&pass.shifts, &planes.depths[lines.place(turn, patches)], block);
                 shows = each!(s < N, test_late(pass, state, shows[s], [samples[s], margin], &mut stored[s]));
             }
             if distinct < N && any(each!(s < N, shows[s] ^ shows[0])) {

@@ -56,7 +56,7 @@ impl Rows {
             rows.codes[whole + 1..=rows.count].fill(Lanes::default());
             let (mut next_whole, mut next) = (1, [whole + 1; LANES]);
             for turn in lines.of(block.number) {
-                let mut code = simd.i(lines.origin(turn, patches)[0] as i32);
+                let mut code = simd.i(lines.place(turn, patches) as i32);
                 for (s, covered) in lines.coverage(turn).masks::<S, N>(simd).into_iter().enumerate() {
                     code |= simd.i(1 << (28 + s)).only(covered);
                 }

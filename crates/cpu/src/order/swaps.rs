@@ -4,16 +4,15 @@ use std::ops::Range;
 
 use fearless_simd::i32x8;
 
+use super::contests::{CONTESTS, Contests, GAP_BITS, turns};
 use super::lineup::{Lines, SPARE};
 use crate::simd::*;
-use crate::tile::{Block, Coverage, Pass, Patches, origin};
+use crate::tile::{Coverage, Pass, Patches};
 
 /// Sorting every sample's fragments costs about as much as looking at this many pairs for each patch.
 const PAIRS_FOR_EACH: usize = 10;
 /// Patches that are compared with one at once.
 const WINDOW: usize = 8;
-/// A pair is a turn, over this many bits that tell how much later the other is.
-const GAP_BITS: usize = 10;
 
 /// Two patches, by their turns, and the samples at which the second is in front.
 #[derive(Clone, Copy, Default)]
@@ -44,25 +43,22 @@ impl Swaps {
         patches: &Patches,
         ranks: &[Quad],
     ) {
-        self.left = None;
+        self.left = (!pass.needs_order).then_some(0..0);
+        if !pass.needs_order {
+            return;
+        }
         let Some(count) = self.find_pairs::<S, N>(simd, lines) else { return };
         grow(&mut self.swaps, count, Swap::default());
         let (pairs, swaps, shifts) = (&self.pairs[..count], &mut self.swaps[..count], pass.shifts);
         self.left = kernel!(simd, {
-            let shifts = each!(k < 2, F::block_splat(each!(s < 4, shifts[s % N][k]).simd_into(simd)));
-            let (keys, origins, mask, mut found) = (&lines.keys[..lines.len()], &patches.origins[..], lines.mask, 0);
-            let [lows, highs] = each!(k < 2, &lines.covered[k][..keys.len()]);
-            for &pair in pairs {
-                let turn = pair as usize >> GAP_BITS;
-                let turns = [turn, turn + pair as usize % (1 << GAP_BITS)];
-                let [[first, block], [second, _]] =
-                    each!(k < 2, origin(origins[(keys[turns[k]] & mask) as u32 as usize]));
-                let ahead =
-                    ahead::<S, N>([&ranks[first], &ranks[second]], first > second, &Block::new(simd, block), shifts);
-                let samples =
-                    Coverage([lows[turns[0]] & lows[turns[1]], highs[turns[0]] & highs[turns[1]]]).without(ahead);
-                swaps[found] = Swap { turns: each!(k < 2, turns[k] as u32), samples };
-                found += usize::from(!samples.is_empty());
+            let (mut contests, mut found) = (Contests::blank(simd), 0);
+            for pairs in pairs.chunks(CONTESTS) {
+                contests.fill::<N>(pairs, (lines, patches), ranks, &shifts);
+                for at in set_bits(contests.open) {
+                    swaps[found] =
+                        Swap { turns: turns(pairs[at]).map(|turn| turn as u32), samples: contests.upsets::<N>(at) };
+                    found += usize::from(!swaps[found].samples.is_empty());
+                }
             }
             Some(0..found)
         });
@@ -131,22 +127,4 @@ impl Swaps {
             Some(count)
         })
     }
-}
-
-/// The samples at which the first plane is in front. The later of two surfaces whose margins meet is on top.
-#[inline(always)]
-fn ahead<S: Simd, const N: usize>(
-    [first, second]: [&Quad; 2],
-    is_later: bool,
-    block: &Block<S>,
-    shifts: [F<S>; 2],
-) -> Coverage {
-    let (simd, planes) = (block.x.simd, each!(k < 2, F::block_splat((*[first, second][k]).simd_into(block.x.simd))));
-    let (lag, margins) = (planes[1] - planes[0], spread(planes[0] + planes[1], 3));
-    let [start, across, down] = each!(k < 3, spread(lag, k));
-    let needed = (margins.bits() | simd.i(i32::from(is_later) << 31)).as_float();
-    let in_block = block.x.float().fma(across, block.y.float().fma(down, start + needed));
-    // Each quarter holds what every sample adds to that.
-    let in_pixel = shifts[0].fma(across, shifts[1] * down);
-    Coverage::negative(each!(s < N, if N == 1 { in_block } else { in_block + spread(in_pixel, s) }.bits()))
 }

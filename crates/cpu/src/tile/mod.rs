@@ -29,7 +29,7 @@ pub use coverage::{Coverage, covered_pixels};
 pub use fragments::{Fragments, locate};
 use opaque::{Owners, Queue};
 pub use pass::{Blending, Pass};
-pub use patches::{Patches, origin};
+pub use patches::{BLOCK_BITS, Patches};
 pub use planes::{LEAST_RANK, Planes};
 use resolve::Resolver;
 use setup::Batch;

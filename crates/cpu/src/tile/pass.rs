@@ -37,6 +37,8 @@ pub struct Pass<'a, const N: usize> {
     pub tests_late: bool,
     /// Whether there are depths to test against.
     pub has_depth: bool,
+    /// Whether any ranked draw does more than add light. If none does, their order is of no account.
+    pub needs_order: bool,
     /// Whether light may be above 1.
     pub may_be_bright: bool,
 }
@@ -52,7 +54,9 @@ impl<'a, const N: usize> Pass<'a, N> {
         let (mut blending, mut tests_late, mut has_depth) =
             (Blending::Plain, plan.purpose == Purpose::Probe, plan.always_tests);
         let mut may_be_bright = plan.background.iter().any(|&channel| channel > 1.0);
+        let mut needs_order = false;
         for draw in draws {
+            needs_order |= draw.is_ranked() && !matches!(draw.compose, Compose::Plain { covers: false, .. });
             may_be_bright |= is_bright(plan, draw);
             has_depth |= !draw.is_ranked();
             // In plain OpenGL fragments are found in their order, so only an alpha test keeps them from writing at once.
@@ -64,7 +68,19 @@ impl<'a, const N: usize> Pass<'a, N> {
         }
         let blending = if tests_late { Blending::Replayed } else { blending };
         let shifts = offsets.map(|offset| offset.map(|sixteenths| sixteenths as f32 / 16.0));
-        Self { plan, front, origin, window, offsets, shifts, blending, tests_late, has_depth, may_be_bright }
+        Self {
+            plan,
+            front,
+            origin,
+            window,
+            offsets,
+            shifts,
+            blending,
+            tests_late,
+            has_depth,
+            needs_order: needs_order || tests_late,
+            may_be_bright,
+        }
     }
 
     pub fn job(&self, draw: &'a DrawPlan, records: &'a [Quad]) -> Job<'a> {

@@ -1,6 +1,7 @@
 //! Cuts ranked triangles into patches, which are what gets ordered: the part of one triangle in one block.
 
 use super::cover::Cover;
+use super::coverage::Coverage;
 use super::reach::RECORD_BIT;
 use super::setup::Batch;
 use crate::grid::BLOCKS;
@@ -12,7 +13,7 @@ pub struct Patches {
     pub quads: Vec<[i32; 4]>,
     /// The bits of its greatest rank, until they are dealt out.
     pub nearest: Vec<i32>,
-    /// Its triangle's place in the contents, over its block.
+    /// Its triangle's place in the contents, over its block; with the sign bit if it has been emptied.
     pub origins: Vec<i32>,
     count: usize,
     /// The least of all the ranks, and the greatest.
@@ -20,13 +21,7 @@ pub struct Patches {
 }
 
 /// The bits of an origin that hold the block.
-const BLOCK_BITS: u32 = BLOCKS.ilog2();
-
-/// The place and the block in one of [`Patches::origins`].
-#[inline(always)]
-pub fn origin(word: i32) -> [usize; 2] {
-    [(word as u32 >> BLOCK_BITS) as usize, word as usize % BLOCKS]
-}
+pub const BLOCK_BITS: u32 = BLOCKS.ilog2();
 
 impl Patches {
     pub fn new() -> Self {
@@ -40,6 +35,14 @@ impl Patches {
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.count
+    }
+
+    /// Takes all but these samples from a patch.
+    #[inline(always)]
+    pub fn trim(&mut self, number: usize, kept: Coverage) {
+        let [low, high, ..] = &mut self.quads[number];
+        [*low, *high] = Coverage([*low, *high]).and(kept).0;
+        self.origins[number] |= i32::from(*low | *high == 0) << 31;
     }
 
     /// Adds what a batch covers. Its places start at `first`.

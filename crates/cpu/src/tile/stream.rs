@@ -3,15 +3,15 @@
 //! A patch that nearly fills its block is one row. The fragments of the others are packed sixteen to a row, whatever
 //! their triangles, so that they fill every lane. A triangle that is one colour all over is a single fragment.
 
-use super::Pass;
 use super::block::{Block, column_and_row};
 use super::cover::Cover;
-use super::coverage::covered_pixels;
+use super::coverage::{Coverage, covered_pixels};
 use super::fragments::{FLAT, Fragments, WHOLE};
 use super::patches::Patches;
 use super::reach::{MOST_VISITS, RECORD_BIT, RECORDS, Visit};
+use super::{Blending, Pass};
 use crate::grid::TILE_PIXELS;
-use crate::plan::DrawPlan;
+use crate::plan::{Compose, DrawPlan};
 use crate::shade::{RUN, Row, Shaded, Shader};
 use crate::simd::*;
 
@@ -122,6 +122,9 @@ impl<S: Simd> Stream<S> {
         let Self { simd, codes, count, dense, dense_count, records, sorts, rows, shaded, .. } = self;
         let (simd, job, stride) = (*simd, &pass.job(draw, records), draw.layout.stride());
         let (count, dense_count) = (std::mem::take(count), std::mem::take(dense_count));
+        let has_holes = pass.blending == Blending::Plain
+            && draw.compose == (Compose::Plain { weighted: true, covers: true })
+            && pass.plan.textures[draw.textures].bound.iter().any(|map| map.weighted);
         // Stale codes could put the last row's spare lanes on other levels of a texture.
         let last = codes[count.saturating_sub(1)];
         codes[count..][..LANES].fill(last);
@@ -159,6 +162,11 @@ impl<S: Simd> Stream<S> {
                     patches.quads[number as usize][3] = WHOLE | (at * LANES) as i32;
                 }
                 out.shade((pass, job), shader, (&rows[..numbers.len()], &each!(k < RUN, first + k)), shaded);
+                // Much of a sprite is clear, and need not be ordered.
+                for (&number, row) in numbers.iter().zip(first..).take_while(|_| has_holes) {
+                    let alpha = out.colors.last_words(simd, row);
+                    patches.trim(number as usize, Coverage::negative([-alpha; N]));
+                }
             }
         })
     }
