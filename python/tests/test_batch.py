@@ -24,7 +24,8 @@ def models(tmp_path, monkeypatch):
 
 
 def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir() if not file.name.endswith(".jsonl")}
+    """All but the report, and the file that a killed process may have been writing."""
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.suffix not in (".jsonl", ".tmp")}
 
 
 def test_the_function_and_the_command_do_one_job(tmp_path):

@@ -47,6 +47,7 @@ def test_ctrl_c_stops_an_endless_call_so_the_gil_is_free(call, tmp_path):
         "save": lambda: scene.save(tmp_path / "out" / "x.apng", **endless),
         "batch": lambda: pellucid.batch("demo:crossing", tmp_path / "out" / "x.apng", report=tmp_path / "r", **endless),
     }
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         calls[call]()
