@@ -4,6 +4,7 @@ use super::block::Block;
 use super::coverage::Coverage;
 use super::reach::{MOST_VISITS, Reach, Visit};
 use super::setup::Batch;
+use super::tiny::Quarters;
 use super::{Depths, Pass, Target};
 use crate::plan::DrawPlan;
 use crate::simd::*;
@@ -31,8 +32,34 @@ impl Cover {
     }
 
     /// For a batch whose records start at `record`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn find<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize) {
+        if batch.fat != 0 || !self.find_tiny::<S, N>(batch, record) {
+            self.find_any::<S, N>(batch, record);
+        }
+    }
+
+    /// Does nothing, and says so, unless all the triangles are tiny.
+    #[inline(never)]
+    fn find_tiny<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize) -> bool {
+        let simd = batch.top.simd;
+        kernel!(simd, {
+            let Some(Quarters { visits, words }) = Quarters::of::<N>(batch, record) else { return false };
+            let mut by_triangle = [[[0.0; 4]; LANES]; 3];
+            for (quarters, quads) in [visits, words[0], words[1]].iter().zip(&mut by_triangle).take(1 + N) {
+                store_quads(each!(k < 4, quarters[k].as_float()), quads, 1);
+            }
+            self.count = 0;
+            for first in (0..4 * LANES).step_by(LANES) {
+                let [visits, low, high] = each!(k < 3, simd.load(&bytemuck::cast_slice(&by_triangle[k])[first..]));
+                self.keep::<S, N>(visits, [low, high], LANES);
+            }
+            true
+        })
+    }
+
+    #[inline(never)]
+    fn find_any<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize) {
         let simd = batch.top.simd;
         self.reach.find::<S, N>(batch, record);
         kernel!(simd, {

@@ -19,6 +19,7 @@ mod short;
 mod stream;
 mod surfaces;
 mod target;
+mod tiny;
 mod visible;
 
 pub use block::{Block, any};
