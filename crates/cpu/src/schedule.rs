@@ -8,7 +8,7 @@ use crate::front::Front;
 use crate::grid::{Part, TILE, tiles};
 
 /// A tile is split until no part has more than one in this many of all the work,
-const SHARES: usize = 64;
+const SHARES: usize = 16;
 /// unless that is so little that splitting costs more than it saves.
 const LEAST_WORK: usize = 8192;
 /// Into no more than this many.
