@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, Mat3};
 use pellucid_checks::build::*;
-use pellucid_checks::picture::render;
+use pellucid_checks::picture::{assert_matches_reference, render};
 use pellucid_checks::random::Random;
 use pellucid_frame::*;
 
@@ -54,5 +54,36 @@ fn crossing_sheets_of_any_material_look_the_same_in_two_triangles_and_in_thousan
             let changed = cut_into(cells).share_unlike(2, &whole);
             assert!(changed < 0.01, "seed {seed} in {cells:?} cells: {changed} of it changed");
         }
+    }
+}
+
+#[test]
+fn the_halves_of_a_quad_stay_apart_where_any_attribute_bends() {
+    for bent in 0..5 {
+        let mut random = Random::new(bent);
+        let mut mesh =
+            MeshData { colors: vec![[1.0, 1.0, 1.0, 0.7]; 4], normals: vec![[0.0, 0.0, 1.0]; 4], ..square(0.9, 0.0) };
+        match bent {
+            0 => mesh.positions[1][2] = 1.5,
+            1 => mesh.colors[1] = [0.0, 0.0, 0.0, 0.1],
+            2 => mesh.normals[1] = [0.9, 0.0, 0.2],
+            3 => mesh.uvs[0][1] = [0.2, 0.7],
+            _ => {}
+        }
+        let material = Material { color: [1.0, 1.0, 1.0, 0.8], metallic: 0.0, ..Material::default() };
+        let material = with_map(material, Map::Color, waves(&mut random, [16, 16]), Sampler::default());
+        let sheet = draw(square(2.0, 0.05), unlit([0.0, 0.0, 1.0, 0.5]));
+        let frame = Frame {
+            draws: vec![draw(mesh, material), sheet],
+            lights: vec![Light {
+                kind: LightKind::Directional,
+                direction: -glam::Vec3::Z,
+                color: [3.0; 3],
+                ..random.light()
+            }],
+            samples: Samples::One,
+            ..stage([48, 48], Projection::Perspective)
+        };
+        assert_matches_reference(&format!("case {bent}"), 2, &frame);
     }
 }

@@ -25,9 +25,9 @@ pub struct Place<S: Simd> {
 pub fn find_places<S: Simd>(simd: S, job: &Job, map: &BoundMap, rows: &[Row<S>], places: &mut [Place<S>]) {
     kernel!(simd, {
         let (sampler, places) = (map.sampler, &mut places[..rows.len()]);
-        let at = job.draw.layout.uvs + 2 * map.uv_place;
+        let (at, metric, job) = (job.draw.layout.uvs + 2 * map.uv_place, map.metric, *job);
         for (row, place) in rows.iter().zip(&mut *places) {
-            let (uv, span) = with_record!(job, row, record => footprint(record, at, row, &map.metric));
+            let (uv, span) = with_record!(job, row, record => footprint(record, at, row, metric));
             (place.uv, place.level) = (uv, span.bits());
         }
         for place in places.iter_mut().filter(|_| !is_plain(&sampler)) {
@@ -53,7 +53,7 @@ pub fn find_places<S: Simd>(simd: S, job: &Job, map: &BoundMap, rows: &[Row<S>],
 
 /// The coordinates, and the square of the texels that the longer side of a pixel spans.
 #[inline(always)]
-fn footprint<S: Simd>(record: &impl Record<S>, at: u8, row: &Row<S>, metric: &[f32; 3]) -> ([F<S>; 2], F<S>) {
+fn footprint<S: Simd>(record: &impl Record<S>, at: u8, row: &Row<S>, metric: [f32; 3]) -> ([F<S>; 2], F<S>) {
     let nearness = record.quad(0);
     let scale = 1.0 / on_plane(nearness, row);
     let [u, v] = each!(k < 2, {
@@ -61,11 +61,17 @@ fn footprint<S: Simd>(record: &impl Record<S>, at: u8, row: &Row<S>, metric: &[f
         let step = on_plane(quad, row) * scale;
         [quad[0] + step, step.fma(-nearness[2], quad[2]), step.fma(-nearness[3], quad[3])]
     });
+    let (uv, shrink) = ([u[0], v[0]], scale * scale);
+    // Square texels are the usual case, and take half the work.
+    if metric[1] == 0.0 && metric[0] == metric[2] {
+        let sides = each!(axis < 2, u[axis + 1].fma(u[axis + 1], v[axis + 1] * v[axis + 1]));
+        return (uv, sides[0].at_least(sides[1]) * (shrink * metric[0]));
+    }
     let sides = each!(axis < 2, {
         let (u, v) = (u[axis + 1], v[axis + 1]);
         u.fma(u.fma(metric[0], v * metric[1]), v * v * metric[2])
     });
-    ([u[0], v[0]], sides[0].at_least(sides[1]) * (scale * scale))
+    (uv, sides[0].at_least(sides[1]) * shrink)
 }
 
 /// Whether every lane filters linearly and stays within the apron.

@@ -6,6 +6,7 @@ use super::reach::{MOST_VISITS, Reach, Visit};
 use super::setup::Batch;
 use super::tiny::Quarters;
 use super::{Depths, Pass, Target};
+use crate::grid::BLOCKS;
 use crate::plan::DrawPlan;
 use crate::simd::*;
 
@@ -31,11 +32,12 @@ impl Cover {
         each!(k < 2, if k < N { simd.load(&self.words[k][first..]) } else { simd.i(0) })
     }
 
-    /// For a batch whose records start at `record`.
+    /// For a batch whose records start at `record`. Each triangle in `twins` leaves what it covers to the one before it,
+    /// in the blocks that both reach.
     #[inline(always)]
-    pub fn find<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize) {
+    pub fn find<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize, twins: u64) {
         if batch.fat != 0 || !self.find_tiny::<S, N>(batch, record) {
-            self.find_any::<S, N>(batch, record);
+            self.find_any::<S, N>(batch, record, twins);
         }
     }
 
@@ -59,7 +61,7 @@ impl Cover {
     }
 
     #[inline(never)]
-    fn find_any<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize) {
+    fn find_any<S: Simd, const N: usize>(&mut self, batch: &Batch<S>, record: usize, twins: u64) {
         let simd = batch.top.simd;
         self.reach.find::<S, N>(batch, record);
         kernel!(simd, {
@@ -70,7 +72,7 @@ impl Cover {
             }
             if let Some(edges) = &batch.short_edges::<N>() {
                 let edges = in_memory(edges);
-                if crossed.len() == reach.count {
+                if crossed.len() == reach.count && twins == 0 {
                     // The usual case, of small triangles, needs no second pass to leave out the empty ones.
                     let mut count = 0;
                     for &visit in &reach.visits[..reach.count] {
@@ -91,6 +93,9 @@ impl Cover {
                     let outside = batch.outside::<N>(visit.lane(), &Block::new(simd, visit.block()));
                     set::<N>(words, at, full.without(Coverage::negative(outside)));
                 }
+            }
+            if twins != 0 {
+                join::<N>(reach, twins, words);
             }
             self.count = 0;
             let reached = self.reach.count;
@@ -145,6 +150,23 @@ impl Cover {
             words.pack_into(kept, &mut all[at..]);
         }
         self.count += visits.pack_into(kept, &mut self.visits[at..]);
+    }
+}
+
+/// Moves the coverage of twins' visits to the visits of the triangles before them. Which have one is hard to predict, so
+/// the others move theirs to themselves.
+#[inline(always)]
+fn join<const N: usize>(reach: &Reach, twins: u64, words: &mut [[i32; MOST_VISITS + LANES]; 2]) {
+    // For each block, the latest visit's number and one more than its lane.
+    let mut latest = [[0; 2]; BLOCKS];
+    for &at in reach.crossed() {
+        let visit = Visit(reach.visits[usize::from(at) % MOST_VISITS]);
+        let [earlier, lane] = std::mem::replace(&mut latest[visit.block()], [at, visit.lane() as u16 + 1]);
+        let joins = (usize::from(lane) == visit.lane()) & (twins >> visit.lane() & 1 != 0);
+        let to = usize::from(std::hint::select_unpredictable(joins, earlier, at)) % MOST_VISITS;
+        for words in words.iter_mut().take(N) {
+            words[to] |= std::mem::take(&mut words[usize::from(at) % MOST_VISITS]);
+        }
     }
 }
 

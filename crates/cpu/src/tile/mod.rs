@@ -20,6 +20,7 @@ mod stream;
 mod surfaces;
 mod target;
 mod tiny;
+mod twins;
 mod visible;
 
 pub use block::{Block, any};

@@ -87,7 +87,7 @@ impl<S: Simd> Worker<S> {
             {
                 continue;
             }
-            self.cover.find::<S, N>(&self.batch, 0);
+            self.cover.find::<S, N>(&self.batch, 0, 0);
             let start = self.owners.end();
             if self.cover.count == 0 {
                 continue;

@@ -2,6 +2,7 @@
 
 use pellucid_frame::Compare;
 
+use super::twins::find_twins;
 use super::{Blending, Pass, Worker};
 use crate::shade::has_flat_colors;
 use crate::simd::*;
@@ -24,7 +25,8 @@ impl<S: Simd> Worker<S> {
             if batch.set_up(pass, draw, contents, first..places.end, planes)
                 && (!is_tested || target.drawn == 0 || batch.drop_hidden::<N>(target))
             {
-                cover.find::<S, N>(batch, record);
+                let twins = find_twins(batch, draw, contents, first);
+                cover.find::<S, N>(batch, record, twins);
                 if is_tested {
                     cover.test_depth(pass, draw, &planes.depths[first..], target);
                 }

@@ -134,6 +134,10 @@ impl<S: Simd> Batch<S> {
         })
     }
 
+    pub fn face_the_same_way(&self, one: usize, other: usize) -> bool {
+        self.faces.back[one] == self.faces.back[other]
+    }
+
     /// A bit for each block of a triangle's box.
     #[inline(always)]
     pub fn blocks(&self, lane: usize) -> u64 {
