@@ -57,7 +57,9 @@ impl<S: Simd> Contests<S> {
             let handicap = ((first[3] + second[3]).bits() | ((origins[1] - origins[0]) & i32::MIN)).as_float();
             let [x, y] = each!(k < 2, (((origins[0] >> (3 * k as u32)) & 7) << 2).float());
             let lead = across.fma(x, down.fma(y, start + handicap));
-            each!(s < N, self.leads[s][group] = across.fma(shifts[s][0], down.fma(shifts[s][1], lead)));
+            for (leads, shift) in self.leads.iter_mut().zip(shifts) {
+                leads[group] = across.fma(shift[0], down.fma(shift[1], lead));
+            }
             (self.steps[0][group], self.steps[1][group]) = (across, down);
             // The samples lie within two pixels of the block's middle.
             let most = (across.abs() + down.abs()).fma(2.0, (across + down).fma(1.5, lead));
