@@ -16,10 +16,16 @@ pub const fn corner(block: usize) -> [usize; 2] {
     [block % SIDE * 4, block / SIDE * 4]
 }
 
+/// A bit for each of a tile's columns or rows of blocks from `first` to `last`, which may lie beyond its ends.
+#[inline(always)]
+pub fn block_bits(first: i32, last: i32) -> u8 {
+    ((2 << last.min(7)) - (1 << first.max(0))) as u8
+}
+
 /// A bit for each block that holds any of these columns and rows, the last ones included.
 #[inline(always)]
 pub fn blocks_within([left, top]: [i32; 2], [right, bottom]: [i32; 2]) -> u64 {
-    let columns = (2_u64 << (right >> 2)) - (1 << (left >> 2));
+    let columns = u64::from(block_bits(left >> 2, right >> 2));
     (columns * 0x0101_0101_0101_0101) & (!0 << (8 * (top >> 2))) & (!0 >> (56 - 8 * (bottom >> 2)))
 }
 

@@ -21,6 +21,12 @@ pub fn first_words<S: Simd>(numbers: I<S>) -> I<S> {
     (numbers >> PAGE.ilog2()) * (4 * PITCH - PAGE) as i32 + numbers
 }
 
+/// The vector at which a row's page starts, and the row's number within that page.
+#[inline(always)]
+fn page_and_row(row: usize) -> (usize, usize) {
+    (row / (PAGE / LANES) * (4 * PITCH / LANES), row % (PAGE / LANES))
+}
+
 /// Four words for each fragment.
 #[derive(Default)]
 pub struct Pages(Vec<Lanes>);
@@ -83,12 +89,13 @@ impl Pages {
     /// The last word of a row's fragments.
     #[inline(always)]
     pub fn last_words<S: Simd>(&self, simd: S, row: usize) -> I<S> {
-        simd.load(&self.0[(row / (PAGE / LANES) * 4 + 3) * (PITCH / LANES) + row % (PAGE / LANES)].0)
+        let (page, row) = page_and_row(row);
+        simd.load(&self.0[page + row + 3 * PITCH / LANES].0)
     }
 
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, row: usize, words: [F<S>; 4]) {
-        let (page, row) = (row / (PAGE / LANES) * (4 * PITCH / LANES), row % (PAGE / LANES));
+        let (page, row) = page_and_row(row);
         let rows = &mut self.0[page + row..][..=3 * PITCH / LANES];
         each!(k < 4, rows[k * PITCH / LANES].0 = words[k].bits().into());
         if row == 0 && page > 0 {

@@ -7,7 +7,7 @@ use pellucid_frame::{Cull, Topology};
 
 use super::clip::{Piece, clip};
 use super::{Corners, Footprint};
-use crate::grid::{BLOCKS, TILE};
+use crate::grid::{BLOCKS, TILE, block_bits};
 use crate::plan::{DrawPlan, Plan};
 use crate::simd::*;
 
@@ -43,12 +43,6 @@ pub struct Bins {
     /// That of all the lists.
     pub work: usize,
     columns: usize,
-}
-
-/// A bit for each of a tile's columns or rows of blocks from `first` to `last`, which may lie beyond its ends.
-#[inline(always)]
-pub fn block_bits(first: i32, last: i32) -> u8 {
-    ((2 << last.min(7)) - (1 << first.max(0))) as u8
 }
 
 impl Bins {

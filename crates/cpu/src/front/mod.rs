@@ -7,7 +7,7 @@ mod project;
 
 use std::ops::Range;
 
-pub use bin::{Bins, block_bits};
+pub use bin::Bins;
 pub use clip::Piece;
 pub use corners::{Corners, Footprint};
 use rayon::prelude::*;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::front::{Front, Piece, block_bits};
-use crate::grid::Window;
+use crate::front::{Front, Piece};
+use crate::grid::{Window, block_bits};
 use crate::plan::{DrawPlan, Plan};
 use crate::simd::*;
 

@@ -51,12 +51,9 @@ impl Patches {
         let Self { quads, nearest, origins, count, range } = self;
         let (simd, start) = (batch.top.simd, *count);
         *count += cover.count;
-        if origins.len() < *count + LANES {
-            let room = *count + *count / 4 + LANES;
-            quads.resize(room, [0; 4]);
-            nearest.resize(room, 0);
-            origins.resize(room, 0);
-        }
+        grow(quads, *count + LANES, [0; 4]);
+        grow(nearest, *count + LANES, 0);
+        grow(origins, *count + LANES, 0);
         kernel!(simd, {
             let (ranks, live) = (&batch.ranks, M::from_bitmask(simd, batch.live));
             range[0] = range[0].min(live.select(ranks.farthest.bits(), simd.i(i32::MAX)).reduce_min());
