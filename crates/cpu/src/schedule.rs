@@ -7,12 +7,10 @@ use rayon::prelude::*;
 use crate::front::Front;
 use crate::grid::{Part, TILE, tiles};
 
-/// A tile is split until no part has more than one in this many of all the work,
+/// A tile is split into about as many parts as it has shares of the work. A share is one in this many of all of it,
 const SHARES: usize = 16;
 /// unless that is so little that splitting costs more than it saves.
 const LEAST_WORK: usize = 8192;
-/// Into no more than this many.
-const MOST_PARTS: usize = 16;
 
 pub struct Schedule {
     size: [u32; 2],
@@ -39,7 +37,7 @@ impl Schedule {
         let share = (total / SHARES).max(LEAST_WORK);
         let parts_of = |tile: usize| {
             let parts = front.bins().iter().map(|bins| bins.lists[tile].work).sum::<usize>() / share;
-            (parts > 1).then_some((tile, parts.min(MOST_PARTS)))
+            (parts > 1).then_some((tile, parts))
         };
         let candidates = (0..if total > share { columns * rows } else { 0 }).into_par_iter();
         for (tile, parts) in
